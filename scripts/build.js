@@ -3,10 +3,11 @@
  *   --dev      compile the engine quickly: no LTO, no wasm-opt
  *   --no-wasm  keep the engine as it was last built
  */
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { exec, execPackage, root } from './build/util.js';
+import { installPackages } from './build/packages.js';
+import { execPackage, root } from './build/util.js';
 
 const { values } = parseArgs({
   options: {
@@ -16,14 +17,7 @@ const { values } = parseArgs({
   },
 });
 
-const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const packages = Object.keys({ ...dependencies, ...devDependencies });
-if (!packages.every((name) => existsSync(join(root, 'node_modules', name)))) {
-  const npm = process.env.npm_execpath;
-  const install = ['install', '--ignore-scripts', '--include=dev'];
-  if (npm) exec(process.execPath, [npm, ...install]);
-  else exec('npm', install);
-}
+installPackages();
 
 // Only now, since these need the packages.
 const { buildWasm } = await import('./build/wasm.js');

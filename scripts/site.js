@@ -6,7 +6,5 @@ import { fail, root } from './build/util.js';
 const name = process.argv[2] ?? fail('Name the folder, as in: npm run site -- public');
 const folder = resolve(process.env.INIT_CWD ?? '.', name);
 cpSync(join(root, 'dist/www'), folder, { recursive: true });
-for (const file of ['llvm.core.wasm', 'llvm-resources.tar']) {
-  cpSync(join(root, 'node_modules/@yowasp/clang/gen', file), join(folder, 'clang', file));
-}
+cpSync(join(root, 'node_modules/@yowasp/clang/gen/llvm.core.wasm'), join(folder, 'clang/llvm.core.wasm'));
 console.log(`The playground is in ${folder}.`);

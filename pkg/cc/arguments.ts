@@ -1,5 +1,7 @@
 // Sorts mpicc's arguments into inputs, options for clang and options for the linker.
 
+import { extensionMacros } from './extensions.ts';
+
 export interface Input {
   path: string;
   /** `linker` is an object, an archive or a `-l` option, which keep their order. */
@@ -21,7 +23,12 @@ export interface Command {
   charset?: string;
   /** From `--check`: the program tells the library how its buffers are declared, and checks for null pointers. */
   check?: boolean;
+  /** From `-fopenmp`, `-fno-openmp` and {@link OPENMP_IF_INCLUDED}. */
+  openmp?: boolean | 'if-included';
 }
+
+/** The option with which `tutti run` and `compile` turn OpenMP on for sources that include its header. */
+export const OPENMP_IF_INCLUDED = '--openmp-if-included';
 
 /** The command cannot be carried out as given. */
 export class UsageError extends Error {}
@@ -40,10 +47,10 @@ const SEPARATE = /^-(include|imacros|isystem|iquote|idirafter|MF|MT|MQ|Xclang|Xl
 const NO_CODE = /^-(E|M|MM|fsyntax-only)$/;
 const NO_LINK = /^-[cS]$/;
 
-/** Options about the native machine, its threads or its libraries, which mean nothing here. */
+/** Options about the native machine or its libraries, which mean nothing here. */
 const IGNORED = [
   /^-m(arch=|tune=|cpu=|cmodel=|fpmath=|32$|64$|(no-)?(sse|avx|fma|bmi|popcnt))/,
-  /^-(pthread|fopenmp(=.*)?|static.*|rdynamic|pg|pipe|(no-)?pie|f(no-)?(pic|PIC|pie|PIE|lto.*|common|stack-protector.*))$/,
+  /^-(pthreads?|static.*|rdynamic|pg|pipe|(no-)?pie|f(no-)?(pic|PIC|pie|PIE|lto.*|common|stack-protector.*))$/,
   /^-l(m|mpi|mpi_cxx|mpich|mpicxx|pthread|rt|dl|gomp|omp|stdc\+\+|c\+\+)$/,
   /^-[IL]\/usr(\/local)?\/(include|lib|lib64)\/?$/,
   /^-Wl,(-rpath|-z|--(no-)?as-needed|--enable-new-dtags)/,
@@ -69,7 +76,7 @@ export function parseArguments(args: string[]): Command {
     inputs: [],
     link: true,
     code: true,
-    compilerFlags: [],
+    compilerFlags: extensionMacros(args),
     linkerFlags: [],
     sanitizers: [],
   };
@@ -93,6 +100,8 @@ export function parseArguments(args: string[]): Command {
     else if (arg === '-shared')
       throw new UsageError('-shared is not supported; link the objects, or an archive of them');
     else if (arg === '--check') command.check = true;
+    else if (arg === OPENMP_IF_INCLUDED) command.openmp ??= 'if-included';
+    else if (/^-f(no-)?openmp(=|$)/.test(arg)) command.openmp = !arg.startsWith('-fno-');
     else if (/^-fsanitize=(?!null$)/.test(arg)) command.sanitizers.push(arg);
     else if (arg === '-Xlinker') command.linkerFlags.push(value());
     else if (SEPARATE.test(arg)) command.compilerFlags.push(arg, value());

@@ -4,7 +4,7 @@ import type { Thread } from '../endpoint.ts';
 import { messageOf, TuttiError } from '../error.ts';
 import { spawn } from '../platform.ts';
 import { baseUrl, installedClang } from './environment.ts';
-import type { ClangFiles, Progress, Reply, Request, Result } from './protocol.ts';
+import type { Progress, Reply, Request, Result } from './protocol.ts';
 
 export interface CompilerOptions {
   /** The URL of a copy of `@yowasp/clang`'s `gen` folder, where the installed one is not found. */
@@ -21,13 +21,9 @@ export interface BuildOptions {
   signal?: AbortSignal | undefined;
 }
 
-function clangFiles(clangUrl: string | URL | undefined): ClangFiles {
+function locateClang(clangUrl: string | URL | undefined): string {
   if (clangUrl === undefined) return installedClang();
-  const folder = new URL(String(clangUrl).replace(/\/?$/, '/'), baseUrl());
-  return {
-    llvm: new URL('llvm.core.wasm', folder).href,
-    sysroot: new URL('llvm-resources.tar', folder).href,
-  };
+  return new URL('llvm.core.wasm', new URL(String(clangUrl).replace(/\/?$/, '/'), baseUrl())).href;
 }
 
 export class Client {
@@ -53,7 +49,7 @@ export class Client {
       const cancel = () => reject(signal.reason);
       signal.addEventListener('abort', cancel);
       const { clangUrl, memoryBytes } = this.#options;
-      const request = { clang: clangFiles(clangUrl), memoryBytes, args, place };
+      const request = { clang: locateClang(clangUrl), memoryBytes, args, place };
       this.#queue = this.#queue
         .then(() => this.#send(request, signal, onProgress))
         .then(resolve, reject)

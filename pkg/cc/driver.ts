@@ -4,22 +4,25 @@ import { concat } from '../guest/binary.ts';
 import { MemoryFiles } from '../guest/files/memory.ts';
 import { type FileSystem, mount, readFile, resolvePath, writeFile } from '../guest/files/system.ts';
 import { type Command, type Input, parseArguments, UsageError } from './arguments.ts';
+import { allowEmptyVectors, tieBuffersToContainers } from './containers.ts';
 import { defineBehaviour } from './ir.ts';
 import { link } from './link.ts';
+import { adaptOpenMp, includesOmp } from './openmp.ts';
 import { notesOn, Repairs, renamesAfter } from './repairs.ts';
+import { TARGET_FLAGS } from './target.ts';
 import { KIT, type Outcome, SCRATCH, SYSROOT, type Toolchain } from './toolchain.ts';
+import { widenVarargs } from './varargs.ts';
+import { reserveLargeZeros } from './zeros.ts';
 
 const COMPILER_FLAGS = [
-  `--sysroot=${SYSROOT}`,
-  `-resource-dir=${SYSROOT}`,
+  ...TARGET_FLAGS,
+  '-nostdinc',
   '-O2',
-  '-msimd128',
   '-gline-tables-only',
   '-fno-color-diagnostics',
   '-fno-temp-file',
   // Calls that look alike stay apart, so that each keeps its line.
   ...['-mllvm', '-enable-tail-merge=false'],
-  ...['SIGNAL', 'MMAN', 'PROCESS_CLOCKS', 'GETPID'].map((feature) => `-D_WASI_EMULATED_${feature}`),
   '-Wsource-uses-openmp',
   // Some GBK characters end in the byte of a backslash, which joins the next line to a comment.
   '-Wcomment',
@@ -65,15 +68,27 @@ const ONCE_WARNINGS = [
   'return-mismatch',
 ];
 
+/** What later standards removed from the C++ library, and g++ still has. */
+const STILL_IN_GCC = [
+  ...['AUTO_PTR', 'BINDERS', 'UNARY_BINARY_FUNCTION'].map((name) => `CXX17_REMOVED_${name}`),
+  ...['NEGATORS', 'BINDER_TYPEDEFS', 'TYPE_TRAITS'].map((name) => `CXX20_REMOVED_${name}`),
+];
+
 const LANGUAGE = {
   c: {
     tool: 'clang',
+    includes: [`${KIT}/include`, `${SYSROOT}/libc`],
     flags: ONCE_WARNINGS.map((name) => `-Wno-error=${name}`),
     foreignStandard: /^-std=\w+\+\+/,
   },
   'c++': {
     tool: 'clang++',
-    flags: ['-fignore-exceptions', '-fno-strict-return', '-Wno-error=c++11-narrowing', '-Wno-error=register'],
+    includes: [`${KIT}/include/c++`, `${SYSROOT}/c++`, `${KIT}/include`, `${SYSROOT}/libc`],
+    flags: [
+      '-D_GNU_SOURCE',
+      ...STILL_IN_GCC.map((name) => `-D_LIBCPP_ENABLE_${name}`),
+      ...['-fno-strict-return', '-Wno-error=c++11-narrowing', '-Wno-error=register'],
+    ],
     foreignStandard: /^-std=[^+]*$/,
   },
 };
@@ -130,6 +145,7 @@ class Build {
   readonly #files: FileSystem;
   readonly #cwd: string;
   readonly #onStep: OnStep;
+  readonly #openmp: boolean;
 
   constructor(toolchain: Toolchain, command: Command, files: FileSystem, cwd: string, onStep: OnStep) {
     this.#onStep = onStep;
@@ -137,6 +153,9 @@ class Build {
     this.#command = command;
     this.#files = mount(files, SCRATCH, new MemoryFiles());
     this.#cwd = cwd;
+    const { openmp = false, inputs, compilerFlags } = command;
+    const sources = inputs.filter(({ kind }) => kind !== 'linker').map(({ path }) => path);
+    this.#openmp = openmp === 'if-included' ? includesOmp(files, cwd, sources, compilerFlags) : openmp;
   }
 
   async run(): Promise<Built> {
@@ -187,17 +206,19 @@ class Build {
   }
 
   async #clang(path: string, language: 'c' | 'c++', firstFlags: string[]): Promise<Outcome> {
-    const { tool, flags: languageFlags, foreignStandard } = LANGUAGE[language];
+    const { tool, includes, flags: languageFlags, foreignStandard } = LANGUAGE[language];
     const own = this.#command.compilerFlags.filter((flag) => !foreignStandard.test(flag));
     const flags = [
       ...[...COMPILER_FLAGS, ...FORGIVING_FLAGS, ...languageFlags],
-      ...['-isystem', `${KIT}/include`, '-working-directory', this.#cwd],
+      ...includes.flatMap((folder) => ['-isystem', folder]),
+      ...['-working-directory', this.#cwd],
+      ...(this.#openmp ? ['-fopenmp'] : []),
       ...(own.includes('-Werror') ? [] : UNSET_WARNINGS),
       ...(this.#careful || own.includes('-fsanitize=null') ? NULL_CHECKS : []),
       // -w would also hide what the repairs look for, so it is applied afterwards.
       ...own.filter((flag) => flag !== '-w'),
     ];
-    const repairs = new Repairs((name) => this.#toolchain.readText(`/include/wasm32-wasip1/${name}`));
+    const repairs = new Repairs((name) => this.#toolchain.readText(`/libc/${name}`));
     // It is found as a system header, which keeps it out of what -MMD writes for make.
     const prologue = 'tutti-prologue.h';
     let outcome: Outcome;
@@ -240,7 +261,10 @@ class Build {
         status: 1,
         stderr: `${first.stderr}${path}: error: its code and data are too large\n`,
       };
-    const ir = defineBehaviour(new TextDecoder().decode(readFile(this.#files, IR)), this.#careful);
+    const written = new TextDecoder().decode(readFile(this.#files, IR));
+    const checked = this.#careful ? allowEmptyVectors(tieBuffersToContainers(written)) : written;
+    const defined = defineBehaviour(checked, this.#careful);
+    const ir = reserveLargeZeros(widenVarargs(this.#openmp ? adaptOpenMp(defined) : defined));
     // Under the source's name, from which clang makes that of the output.
     const amended = edited(this.#files, (read) =>
       read === resolvePath(this.#cwd, path) ? new TextEncoder().encode(ir) : undefined,

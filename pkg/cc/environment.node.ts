@@ -13,10 +13,7 @@ export const installedClang: typeof Browser.installedClang = () => {
   for (const from of [import.meta.url, baseUrl()]) {
     try {
       const entry = pathToFileURL(createRequire(from).resolve('@yowasp/clang'));
-      return {
-        llvm: new URL('llvm.core.wasm', entry).href,
-        sysroot: new URL('llvm-resources.tar', entry).href,
-      };
+      return new URL('llvm.core.wasm', entry).href;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') throw error;
     }

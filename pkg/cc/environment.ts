@@ -1,16 +1,11 @@
 // Where a browser finds the compiler. Node builds take `environment.node.ts` in its place.
 
-import type { ClangFiles } from './protocol.ts';
-
 /**
  * The package beside this one in node_modules, as seen from dist/browser. Bundlers that follow this form
- * of URL copy the two files, and only into apps that import `tutti-mpi/cc`.
+ * of URL copy the file, and only into apps that import `tutti-mpi/cc`.
  */
-export function installedClang(): ClangFiles {
-  return {
-    llvm: new URL('../../../@yowasp/clang/gen/llvm.core.wasm', import.meta.url).href,
-    sysroot: new URL('../../../@yowasp/clang/gen/llvm-resources.tar', import.meta.url).href,
-  };
+export function installedClang(): string {
+  return new URL('../../../@yowasp/clang/gen/llvm.core.wasm', import.meta.url).href;
 }
 
 /** What a relative `clangUrl` is relative to. */

@@ -3,7 +3,7 @@
 import { TuttiError } from '../error.ts';
 import type { Files } from '../guest/files/system.ts';
 import { isBytes } from '../values/realm.ts';
-import { languageOf } from './arguments.ts';
+import { languageOf, OPENMP_IF_INCLUDED } from './arguments.ts';
 import { type BuildOptions, Client, type CompilerOptions } from './client.ts';
 
 export type { Progress } from './protocol.ts';
@@ -50,7 +50,8 @@ export function createCompiler(options?: CompilerOptions): Compiler {
     async compile(files, { flags = [], ...rest } = {}) {
       if (!Array.isArray(flags))
         throw new TuttiError('invalid-argument', "compile: flags must be an array, as in ['-O3']");
-      const { ok, wasm, diagnostics } = await client.build([...sourcesOf(files), ...flags], { files }, rest);
+      const args = [...sourcesOf(files), OPENMP_IF_INCLUDED, ...flags];
+      const { ok, wasm, diagnostics } = await client.build(args, { files }, rest);
       if (!ok) throw new TuttiError('compile-error', diagnostics.trimEnd());
       if (!wasm)
         throw new TuttiError(

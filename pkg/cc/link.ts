@@ -1,50 +1,35 @@
 // Links objects with Tutti's runtime and the C library into a program.
 
-import { FileError, type FileSystem, readFile } from '../guest/files/system.ts';
+import { type FileSystem, readFile } from '../guest/files/system.ts';
 import { STACK_BYTES } from '../guest/format.ts';
 import { definersOfMain, TRACE_MAIN, withoutTrace } from './mains.ts';
 import { finishProgram } from './postlink.ts';
 import { KIT, type Outcome, SCRATCH, SYSROOT, type Toolchain } from './toolchain.ts';
 
-const LIBRARIES = `${SYSROOT}/lib/wasm32-wasip1`;
 const [PROGRAM, MAP] = [`${SCRATCH}/program`, `${SCRATCH}/map`];
 
+const EXPORTS = ['malloc', 'free', '__tutti_cwd', '__tutti_flush', '__stack_pointer', '__cpp_exception'];
+
 const FLAGS = [
+  '-mwasm64',
   '--stack-first',
   `-zstack-size=${STACK_BYTES}`,
   // Slot 1 would be mistaken for MPI_COMM_DUP_FN, whose value is 1.
   '--table-base=2',
   '--import-memory',
+  '--shared-memory',
+  `--max-memory=${2 ** 32}`,
   '--export-memory',
   '--export-table',
-  ...['malloc', 'free', '__tutti_flush', '__stack_pointer'].map((name) => `--export=${name}`),
+  ...EXPORTS.map((name) => `--export=${name}`),
   ...TRACE_MAIN,
-  // For runtime/slack.c.
-  ...['malloc', 'calloc', 'realloc'].map((name) => `--wrap=${name}`),
-  `-L${LIBRARIES}`,
-  `${LIBRARIES}/crt1-command.o`,
 ];
 
-const C_LIBRARIES = [
-  ...['setjmp', 'wasi-emulated-signal', 'wasi-emulated-mman', 'wasi-emulated-process-clocks', 'c'].map(
-    (name) => `-l${name}`,
-  ),
-  `${SYSROOT}/lib/wasm32-unknown-wasip1/libclang_rt.builtins.a`,
-];
+const archives = (...names: string[]) => names.map((name) => `${SYSROOT}/lib/lib${name}.a`);
 
-/** A format for a `long double`, a routine of its software arithmetic, its parser, or the C++ library. */
-const LONG_DOUBLE = /%[-+ #'\d.*$]*L[a-gA-G]|__[a-z]+tf[a-z]*\d?|(str|wcs)told|St3__2/;
-
-/** The printf and scanf that know `long double` are six times slower with a `double`, so they come only if needed. */
-function mayUseLongDouble(files: FileSystem, object: string): boolean {
-  try {
-    return LONG_DOUBLE.test(new TextDecoder('latin1').decode(readFile(files, object)));
-  } catch (error) {
-    // A library that the linker is to find, or a file that it will report.
-    if (error instanceof FileError) return true;
-    throw error;
-  }
-}
+/** Of two that define a name, the earlier wins. */
+const C_LIBRARIES = [`${KIT}/runtime.a`, ...archives('c-variants', 'c', 'compiler-rt')];
+const CXX_LIBRARIES = archives('c++', 'c++abi', 'unwind');
 
 const isOwn = (file: string) => !file.startsWith(SYSROOT);
 
@@ -75,13 +60,7 @@ export async function link(
   files: FileSystem,
   { objects, flags, onlyC }: Linkage,
 ): Promise<Linked> {
-  const longDouble = objects.some((object) => mayUseLongDouble(files, object));
-  const libraries = [
-    `${KIT}/runtime.a`,
-    ...(longDouble ? ['-lc-printscan-long-double'] : []),
-    ...C_LIBRARIES,
-    ...(onlyC ? [] : ['-lc++', '-lc++abi']),
-  ];
+  const libraries = [...C_LIBRARIES, ...(onlyC ? [] : CXX_LIBRARIES)];
   const { status, stdout, stderr } = await toolchain.run(
     ['wasm-ld', ...FLAGS, ...flags, ...objects, ...libraries, `--Map=${MAP}`, '-o', PROGRAM],
     files,

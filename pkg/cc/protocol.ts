@@ -7,18 +7,13 @@ import type { Built } from './driver.ts';
 export const CLANG_VERSION = '22.0.0-git20695-13';
 export const INSTALL_CLANG = `npm install @yowasp/clang@${CLANG_VERSION}`;
 
-/** The URLs of that package's two large files. */
-export interface ClangFiles {
-  llvm: string;
-  sysroot: string;
-}
-
 export type Progress =
   /** Only on the compiler's first use. Both numbers are bytes. */
   { phase: 'load'; loaded: number; total: number } | { phase: 'compile'; file: string } | { phase: 'link' };
 
 export interface Request {
-  clang: ClangFiles;
+  /** The URL of that package's `llvm.core.wasm`. */
+  clang: string;
   memoryBytes: number | undefined;
   /** As for mpicc. */
   args: string[];

@@ -13,7 +13,6 @@ const VOID_MAIN = /^(.*): error: (?:return type of 'main' is not 'int'|'main' mu
 const GCC_ONLY = /: error: unknown argument:? '(-[fm][^']*)'/g;
 /** In C++ the header's hints are part of a call's type, which a program's own definition lacks. */
 const OWN_MPI = /error: conflicting types for 'P?MPI_/;
-const SETJMP = /error: Setjmp\/longjmp support requires/;
 
 /** The cast lets this call a `main` with any of its usual parameter lists. */
 const MAIN_WRAPPER = `
@@ -43,6 +42,14 @@ const NOTES: [RegExp, string][] = [
     'MPI 3 removed the C++ bindings; use the C calls, such as MPI_Init for MPI::Init',
   ],
   [
+    /error: .*wasm32 object file/,
+    'an earlier release compiled that object for 32 bits; compile it again, as after `make clean`',
+  ],
+  [
+    /error: maximum memory too small/,
+    'a rank has 4 GiB for its static arrays, its stack and its heap together',
+  ],
+  [
     /error: duplicate symbol: /,
     'define it in one source, and let headers only declare it (a variable with `extern`); wasm has no -fcommon',
   ],
@@ -63,7 +70,6 @@ export class Repairs {
   readonly #shadowed = new Set<string>();
   #undeclared = false;
   #voidMain = false;
-  #setjmp = false;
   #ownMpi = false;
 
   /** `readHeader` gives the text of a header of the C library. */
@@ -77,7 +83,6 @@ export class Repairs {
       `-W${this.#undeclared ? 'no-' : ''}error=implicit-function-declaration`,
       ...(this.#voidMain ? ['-Dmain=__void_main'] : ['-Werror=main-return-type']),
       ...(this.#ownMpi ? ['-DTUTTI_NOESCAPE='] : []),
-      ...(this.#setjmp ? ['-mllvm', '-wasm-enable-sjlj'] : []),
     ];
   }
 
@@ -126,7 +131,6 @@ export class Repairs {
       this.warnings.push(`${main[1]}: warning: return type of 'main' is not 'int'\n`);
     }
     this.#ownMpi ||= OWN_MPI.test(diagnostics);
-    this.#setjmp ||= SETJMP.test(diagnostics);
     return String(this.flags) !== flags || this.prologue !== prologue;
   }
 }

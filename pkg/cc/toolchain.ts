@@ -1,5 +1,5 @@
 // Clang and LLD, loaded once and run many times.
-// `@yowasp/clang` ships them as one WASI command and a tar of headers and libraries. They run on the
+// `@yowasp/clang` ships them as one WASI command, whose headers and libraries are not used. They run on the
 // guests' WASI rather than through that package's wrapper, which knows no `..`, cannot read a disk
 // on demand and cannot bound memory. Hence the package's version is pinned.
 
@@ -35,10 +35,10 @@ export class Toolchain {
     this.#sysroot = sysroot;
   }
 
-  /** `kit` is the archive of what appears under `KIT`. */
+  /** `library` and `kit` are the archives of what appears under `SYSROOT` and `KIT`. */
   static async load(
     llvm: Uint8Array<ArrayBuffer>,
-    tar: Uint8Array<ArrayBuffer>,
+    library: Uint8Array,
     kit: Uint8Array,
     memoryBytes?: number,
   ) {
@@ -47,8 +47,8 @@ export class Toolchain {
     );
     const files: Files = {};
     // The parser reads a whole buffer, and Node may hand out a small file as a part of one.
-    for (const [folder, archive] of Object.entries({ '': tar, 'tutti/': new Uint8Array(kit) })) {
-      for (const { name, type, data } of parseTar(archive))
+    for (const [folder, archive] of Object.entries({ '': library, 'tutti/': kit })) {
+      for (const { name, type, data } of parseTar(new Uint8Array(archive)))
         if (type === 'file') files[folder + name] = data ?? '';
     }
     // With no quota nothing can be written, so no build affects the next.

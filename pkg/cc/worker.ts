@@ -8,8 +8,8 @@ import { INSTALL_CLANG, type Reply, type Request, type Result } from './protocol
 import { download, openDisk } from './storage.ts';
 import { Toolchain } from './toolchain.ts';
 
-/** The size of the two files. A server that compresses them does not tell it. */
-const CLANG_BYTES = 104_102_184;
+/** A server that compresses the file does not tell its size. */
+const CLANG_BYTES = 74_467_624;
 
 const port = parent<Reply, Request>();
 let toolchain: Toolchain | undefined;
@@ -26,11 +26,10 @@ async function load({ clang, memoryBytes }: Request): Promise<Toolchain> {
   };
   report();
   try {
-    const { default: loadKit } = await import('bytes:../generated/kit.tar');
     const [llvm, ...tars] = await Promise.all([
-      download(clang.llvm, onBytes),
-      download(clang.sysroot, onBytes),
-      loadKit(),
+      download(clang, onBytes),
+      import('bytes:../generated/library.tar').then((library) => library.default()),
+      import('bytes:../generated/kit.tar').then((kit) => kit.default()),
     ]);
     return await Toolchain.load(llvm, ...tars, memoryBytes);
   } catch (error) {

@@ -1,5 +1,6 @@
 /** What `tutti run` does for C: compiles a source or reads a linked program, and sets up its files. */
 import { existsSync, readFileSync } from 'node:fs';
+import { OPENMP_IF_INCLUDED } from '../cc/arguments.ts';
 import { buildCached } from '../cc/cache.ts';
 import { TuttiError } from '../error.ts';
 import { isWasm } from '../guest/binary.ts';
@@ -47,7 +48,7 @@ export const buildFailure = (diagnostics: string) =>
   new TuttiError('compile-error', `the build failed\n${diagnostics.trimEnd()}`);
 
 export async function loadSource(path: string, flags: CFlags): Promise<WasmProgram> {
-  const args = [path, ...(flags.check ? ['--check'] : []), ...(flags.cflags ?? [])];
+  const args = [path, OPENMP_IF_INCLUDED, ...(flags.check ? ['--check'] : []), ...(flags.cflags ?? [])];
   const status = (text: string) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   const { ok, wasm, diagnostics } = await buildCached(args, {
     onProgress: () => status(`compiling ${path}...`),

@@ -98,7 +98,7 @@ function files(folder: string): RequestListener {
 /** The playground's compiler is the optional package, if that is installed by now. */
 function compilerFolder(): string | undefined {
   try {
-    return fileURLToPath(new URL('.', installedClang().llvm));
+    return fileURLToPath(new URL('.', installedClang()));
   } catch (error) {
     console.error(messageOf(error));
     return undefined;

@@ -37,3 +37,17 @@ export function callTool<Outputs extends Bytes[] = [Bytes]>(
   );
   return succeeded ? (outputs as Outputs) : new TextDecoder().decode(outputs[0]);
 }
+
+/**
+ * Where the instruction at `offset` lay before a tool rewrote its module. `moves` are pairs of offsets: from the first
+ * on, the code comes from the second.
+ */
+export function originalOffset(moves: Uint32Array, offset: number): number {
+  let at = moves.length - 2;
+  while (at > 0 && (moves[at] as number) > offset) at -= 2;
+  const original = (moves[at + 1] ?? 0) + offset - (moves[at] ?? 0);
+  const isAdded = original >= (moves[at + 3] ?? Number.POSITIVE_INFINITY);
+  // Added code, such as the meter's check at the head of a loop, counts as the next branch or call.
+  // The first instruction often has no line.
+  return isAdded ? (moves[at + 5] ?? original) : original;
+}

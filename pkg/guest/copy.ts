@@ -3,9 +3,10 @@
  * That is a two-memory wasm module where the platform allows one, and JavaScript elsewhere.
  */
 
-import { bridge, twoMemory } from '../generated/copy.ts';
+import { bridge, twoMemory, twoSharedMemories } from '../generated/copy.ts';
 import { LONG_RUN } from '../interface.ts';
 import { copyLongRun, copyShortRuns } from '../rank/native/runs.ts';
+import { PAGE_BYTES } from './binary.ts';
 
 type MoveBytes = (from: number, to: number, length: number) => void;
 type MoveRuns = (
@@ -37,27 +38,45 @@ function moveShort(source: DataView, from: number, target: DataView, to: number,
   target.setInt32((to + last) >>> 0, source.getInt32((from + last) >>> 0, true), true);
 }
 
+const isShared = (memory: WebAssembly.Memory) => !(memory.buffer instanceof ArrayBuffer);
+
+/** A shared memory's `buffer` may lag behind another thread's growth, until this thread grows it too. */
+export function bytesOf(memory: WebAssembly.Memory): number {
+  return isShared(memory) ? memory.grow(0) * PAGE_BYTES : memory.buffer.byteLength;
+}
+
+/** A part of a memory that never grows. */
+export interface Window {
+  base: number;
+  limit: number;
+}
+
 /** The views of a memory, which are made anew when it has grown. */
 class Views {
   bytes!: Uint8Array;
   view!: DataView;
   doubles!: Float64Array;
   readonly #memory: WebAssembly.Memory;
+  readonly #window: Window | undefined;
 
-  constructor(memory: WebAssembly.Memory) {
+  constructor(memory: WebAssembly.Memory, window?: Window) {
     this.#memory = memory;
+    this.#window = window;
     this.#renew();
   }
 
   #renew(): void {
+    bytesOf(this.#memory);
     const { buffer } = this.#memory;
-    this.bytes = new Uint8Array(buffer);
-    this.view = new DataView(buffer);
-    this.doubles = new Float64Array(buffer);
+    const { base = 0, limit = buffer.byteLength } = this.#window ?? {};
+    this.bytes = new Uint8Array(buffer, base, limit);
+    this.view = new DataView(buffer, base, limit);
+    this.doubles = new Float64Array(buffer, base, limit / Float64Array.BYTES_PER_ELEMENT);
   }
 
-  current(): this {
-    if (this.bytes.length === 0) this.#renew();
+  /** Makes sure that they reach the `length` bytes at `start`. Growth leaves old views empty, or if shared, short. */
+  reaching(start: number, length: number): this {
+    if (this.bytes.length < (start >>> 0) + (length >>> 0)) this.#renew();
     return this;
   }
 }
@@ -69,7 +88,10 @@ function move(source: Views, from: number, target: Views, to: number, length: nu
 
 function moveRuns(source: Views, target: Views): MoveRuns {
   return (from, to, length, count, fromStride, toStride) => {
-    const largest = Math.max(source.current().bytes.length, target.current().bytes.length);
+    const highest = (first: number, stride: number) => first + Math.max(stride, 0) * (count - 1);
+    source.reaching(highest(from, fromStride), length);
+    target.reaching(highest(to, toStride), length);
+    const largest = Math.max(source.bytes.length, target.bytes.length);
     // The quick loops count in signed 32-bit integers.
     if (length < LONG_RUN && largest <= 2 ** 31) {
       return copyShortRuns(source, from, fromStride, target, to, toStride, count, length);
@@ -79,17 +101,23 @@ function moveRuns(source: Views, target: Views): MoveRuns {
 }
 
 let bridgeModule: WebAssembly.Module | undefined;
-let twoMemoryModule: WebAssembly.Module | undefined;
+/** By their bytes. */
+const twoMemoryModules = new Map<Uint8Array, WebAssembly.Module>();
 
 /** The JavaScript copier, dressed as wasm functions so that a table can hold them. */
-export function scriptCopier(guestMemory: WebAssembly.Memory, heapMemory: WebAssembly.Memory): Copier {
-  const guest = new Views(guestMemory);
+export function scriptCopier(
+  guestMemory: WebAssembly.Memory,
+  heapMemory: WebAssembly.Memory,
+  window?: Window,
+): Copier {
+  const guest = new Views(guestMemory, window);
   const heap = new Views(heapMemory);
   const js: Copier = {
-    read: (from, to, length) => move(guest.current(), from, heap, to, length),
-    write: (from, to, length) => move(heap, from, guest.current(), to, length),
+    read: (from, to, length) => move(guest.reaching(from, length), from, heap, to, length),
+    write: (from, to, length) => move(heap, from, guest.reaching(to, length), to, length),
     copy: (from, to, length) => {
-      guest.current().bytes.copyWithin(to >>> 0, from >>> 0, (from >>> 0) + (length >>> 0));
+      guest.reaching(from, length).reaching(to, length);
+      guest.bytes.copyWithin(to >>> 0, from >>> 0, (from >>> 0) + (length >>> 0));
     },
     readRuns: moveRuns(guest, heap),
     writeRuns: moveRuns(heap, guest),
@@ -100,7 +128,9 @@ export function scriptCopier(guestMemory: WebAssembly.Memory, heapMemory: WebAss
 
 /** The wasm copier, unless the platform lacks multi-memory, as Safari and Node 20 do. */
 export function wasmCopier(guest: WebAssembly.Memory, heap: WebAssembly.Memory): Copier | undefined {
-  if (!twoMemoryModule && !WebAssembly.validate(twoMemory)) return undefined;
-  twoMemoryModule ??= new WebAssembly.Module(twoMemory);
-  return new WebAssembly.Instance(twoMemoryModule, { memory: { guest, heap } }).exports as Copier;
+  const bytes = isShared(guest) ? twoSharedMemories : twoMemory;
+  if (!twoMemoryModules.has(bytes) && !WebAssembly.validate(bytes)) return undefined;
+  const module = twoMemoryModules.get(bytes) ?? new WebAssembly.Module(bytes);
+  twoMemoryModules.set(bytes, module);
+  return new WebAssembly.Instance(module, { memory: { guest, heap } }).exports as Copier;
 }

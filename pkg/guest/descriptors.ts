@@ -25,15 +25,68 @@ function typeOf({ directory, link, special }: Stat): number {
 }
 const inodeOf = (stat: Stat) => BigInt.asUintN(64, BigInt(stat.id));
 
+/** Where a `filestat` has its size and its three times. */
+const [SIZE_AT, TIMES_AT] = [32, [40, 48, 56]];
+
+/** The shim writes the times at wrong offsets, and over the size. */
+class Filestat extends wasi.Filestat {
+  override write_bytes(view: DataView, at: number): void {
+    super.write_bytes(view, at);
+    view.setBigUint64(at + SIZE_AT, this.size, true);
+    for (const offset of TIMES_AT) view.setBigUint64(at + offset, this.mtim, true);
+  }
+}
+
 function filestat(stat: Stat) {
-  const result = new wasi.Filestat(inodeOf(stat), typeOf(stat), BigInt(stat.size));
+  const result = new Filestat(inodeOf(stat), typeOf(stat), BigInt(stat.size));
   result.nlink = 1n;
+  result.mtim = BigInt.asUintN(64, BigInt(Math.round((stat.modified ?? 0) * 1000)) * 1000n);
   return { ret: 0, filestat: result };
 }
 
 function position(offset: bigint): number {
   if (offset < 0n || offset > Number.MAX_SAFE_INTEGER) throw new FileError('EINVAL');
   return Number(offset);
+}
+
+/** A descriptor as plain data, from which another thread makes its own copy. */
+export type Description = null | {
+  device?: string | undefined;
+  folder?: string;
+  isRoot?: boolean;
+  handle?: number | undefined;
+  rights?: string;
+  flags?: number;
+  position?: number | undefined;
+};
+
+/** The table of a process that has several threads. */
+export interface SharedDescriptors {
+  /** Whether this thread's copy is up to date. */
+  isCurrent(): boolean;
+  /** With the table locked: renews the copy if it must, calls `action`, and publishes what that has changed. */
+  using<T>(restore: (table: Description[]) => void, action: () => T, describe: () => Description[]): T;
+}
+
+export abstract class Descriptor extends Fd {
+  /** Its path, if it was opened as a device. */
+  device: string | undefined;
+
+  abstract describe(): Description;
+}
+
+export function restore(description: NonNullable<Description>, namespace: Namespace): Descriptor {
+  const { device, folder, isRoot, handle = 0, rights = '0', flags = 0, position } = description;
+  if (folder !== undefined) return isRoot ? new Root(namespace) : new Folder(namespace, folder);
+  const descriptor =
+    openDevice(namespace, device) ?? new File(openFile(namespace.files, handle), BigInt(rights), flags);
+  if (descriptor instanceof File) descriptor.moveTo(position);
+  return descriptor;
+}
+
+export function openDevice({ devices }: Pick<Namespace, 'devices'>, path = ''): Descriptor | undefined {
+  const descriptor = devices.get(path)?.();
+  return descriptor && Object.assign(descriptor, { device: path });
 }
 
 export interface Device {
@@ -43,7 +96,7 @@ export interface Device {
 }
 
 /** The C library takes a character device that cannot seek for a terminal. WASI has no type for a pipe. */
-export class Stream extends Fd {
+export class Stream extends Descriptor {
   readonly #kind: StreamKind;
   readonly #device: Device;
 
@@ -51,6 +104,10 @@ export class Stream extends Fd {
     super();
     this.#kind = kind;
     this.#device = device;
+  }
+
+  describe(): Description {
+    return { device: this.device };
   }
 
   get #type(): number {
@@ -62,7 +119,7 @@ export class Stream extends Fd {
   }
 
   override fd_filestat_get() {
-    return { ret: 0, filestat: new wasi.Filestat(0n, this.#type, 0n) };
+    return { ret: 0, filestat: new Filestat(0n, this.#type, 0n) };
   }
 
   override fd_seek() {
@@ -86,6 +143,7 @@ export class Stream extends Fd {
 
 /** What a descriptor can do with its file. */
 interface OpenFile {
+  handle?: number;
   stat(): Stat;
   /** The descriptor's first position. */
   start(): number;
@@ -96,6 +154,7 @@ interface OpenFile {
 }
 
 const openFile = (files: FileSystem, handle: number): OpenFile => ({
+  handle,
   stat: () => files.statOpen(handle),
   start: () => 0,
   read: (at, length) => files.read(handle, at, length),
@@ -104,7 +163,7 @@ const openFile = (files: FileSystem, handle: number): OpenFile => ({
   close: () => files.close(handle),
 });
 
-export function openInput({ size, start, read }: InputFile): Fd {
+export function openInput({ size, start, read }: InputFile): Descriptor {
   const stat = () => ({ id: 0, directory: false, size: size() });
   const refuse = () => {
     throw new FileError('EBADF');
@@ -112,7 +171,7 @@ export function openInput({ size, start, read }: InputFile): Fd {
   return new File({ stat, start, read, write: refuse, resize: refuse, close() {} }, READ | SEEK, 0);
 }
 
-class File extends Fd {
+class File extends Descriptor {
   readonly #file: OpenFile;
   readonly #rights: bigint;
   #flags: number;
@@ -124,6 +183,21 @@ class File extends Fd {
     this.#file = file;
     this.#rights = rights;
     this.#flags = flags;
+  }
+
+  describe(): Description {
+    const { device } = this;
+    return {
+      device,
+      handle: this.#file.handle,
+      rights: `${this.#rights}`,
+      flags: this.#flags,
+      position: this.#moved,
+    };
+  }
+
+  moveTo(position: number | undefined): void {
+    this.#moved = position;
   }
 
   get #position(): number {
@@ -205,10 +279,10 @@ export interface Namespace {
   files: FileSystem;
   paths: Paths;
   /** By their paths, such as `/dev/null`. */
-  devices: Map<string, () => Fd>;
+  devices: Map<string, () => Descriptor>;
 }
 
-export class Folder extends Fd {
+export class Folder extends Descriptor {
   readonly #namespace: Namespace;
   readonly #files: FileSystem;
   readonly #path: string;
@@ -220,6 +294,10 @@ export class Folder extends Fd {
     this.#namespace = namespace;
     this.#files = namespace.files;
     this.#path = path;
+  }
+
+  describe(): Description {
+    return { folder: this.#path, isRoot: this instanceof Root };
   }
 
   resolve(path: string): string {
@@ -244,13 +322,13 @@ export class Folder extends Fd {
       this.#names = [...new Set([...this.#names, '.', '..', ...this.#files.list(this.#path)])];
     for (let index = position(cookie); index < this.#names.length; index++) {
       const name = this.#names[index] as string;
-      const entry = this.#describe(name);
+      const entry = this.#entry(name);
       if (entry) return { ret: 0, dirent: new wasi.Dirent(BigInt(index + 1), entry.inode, name, entry.type) };
     }
     return { ret: 0, dirent: null };
   }
 
-  #describe(name: string): { inode: bigint; type: number } | undefined {
+  #entry(name: string): { inode: bigint; type: number } | undefined {
     try {
       const stat = this.#files.stat(this.resolve(name), true);
       return { inode: inodeOf(stat), type: typeOf(stat) };
@@ -264,7 +342,22 @@ export class Folder extends Fd {
 
   override path_filestat_get(lookup: number, path: string) {
     const ofLink = !(lookup & FOLLOW_LINKS) && !/\/\.?$/.test(path);
-    return filestat(this.#files.stat(this.resolve(path), ofLink));
+    const resolved = this.resolve(path);
+    const device = this.#namespace.devices.get(resolved);
+    return device ? device().fd_filestat_get() : filestat(this.#files.stat(resolved, ofLink));
+  }
+
+  override path_filestat_set_times(
+    _lookup: number,
+    path: string,
+    _accessed: bigint,
+    modified: bigint,
+    which: number,
+  ) {
+    if (which & wasi.FSTFLAGS_MTIM) this.#files.touch(this.resolve(path), Number(modified / 1000n) / 1000);
+    else if (which & wasi.FSTFLAGS_MTIM_NOW) this.#files.touch(this.resolve(path), Date.now());
+    else this.#files.stat(this.resolve(path));
+    return 0;
   }
 
   override path_readlink(path: string) {
@@ -280,9 +373,9 @@ export class Folder extends Fd {
     flags: number,
   ): { ret: number; fd_obj: Fd } {
     const path = this.resolve(name);
-    const device = this.#namespace.devices.get(path);
-    if (device) return { ret: 0, fd_obj: device() };
-    if (!(lookup & FOLLOW_LINKS) && this.#describe(name)?.type === wasi.FILETYPE_SYMBOLIC_LINK)
+    const device = openDevice(this.#namespace, path);
+    if (device) return { ret: 0, fd_obj: device };
+    if (!(lookup & FOLLOW_LINKS) && this.#entry(name)?.type === wasi.FILETYPE_SYMBOLIC_LINK)
       throw new FileError('ELOOP');
     if (how & wasi.OFLAGS_DIRECTORY) {
       if (!this.#files.stat(path).directory) throw new FileError('ENOTDIR');

@@ -3,7 +3,7 @@
 // binutils/postlink writes them.
 
 /** Raise it when a program starts to need something that earlier releases lack. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** The stack lies first in memory, so that overflowing it traps instead of damaging data. */
 export const STACK_BYTES = 8 * 2 ** 20;

@@ -1,6 +1,7 @@
 // Prepares a compiled C program on the thread that starts the job, and keeps the job's files there.
 
 import { messageOf, TuttiError } from '../error.ts';
+import { cores } from '../platform.ts';
 import { isA, isBytes, isError } from '../values/realm.ts';
 import type { Launch } from '../worker/runtime.ts';
 import { DEFAULT_QUOTA, MemoryFiles } from './files/memory.ts';
@@ -8,9 +9,12 @@ import { type FileCall, serveFileCall } from './files/remote.ts';
 import { inputOf, PIPES, type Streams } from './files/streams.ts';
 import type { FileSystem, Files } from './files/system.ts';
 import { mapFolder } from './folder.ts';
-import { manifestOf } from './format.ts';
+import { type Manifest, manifestOf } from './format.ts';
+import { partition } from './partition/host.ts';
 import { missingLines } from './postlink.ts';
 import type { LaunchedProgram } from './runner.ts';
+import { ThreadHost } from './threads/host.ts';
+import type { WorkerRequest } from './threads/threads.ts';
 
 /** A compiled C or C++ program, and what surrounds it. */
 export interface WasmProgram {
@@ -34,13 +38,15 @@ export interface WasmProgram {
   runnerUrl?: string | URL | undefined;
   /** @internal The command's own. */
   streams?: Streams | undefined;
+  /** @internal For tests: how many memories the ranks can have. */
+  memories?: number | undefined;
 }
 
 const MAX_MISSING = 100;
 
 const invalid = (message: string) => new TuttiError('invalid-argument', message);
 
-async function moduleOf(wasm: WasmProgram['wasm']): Promise<WebAssembly.Module> {
+async function moduleOf(wasm: WasmProgram['wasm']): Promise<[WebAssembly.Module, Manifest]> {
   let module = wasm;
   try {
     if (!isA(wasm, 'WebAssembly.Module')) module = await WebAssembly.compile(wasm);
@@ -53,7 +59,7 @@ async function moduleOf(wasm: WasmProgram['wasm']): Promise<WebAssembly.Module> 
   }
   const manifest = manifestOf(module);
   if (typeof manifest === 'string') throw invalid(manifest);
-  return module;
+  return [module, manifest];
 }
 
 async function locateRunner(url: WasmProgram['runnerUrl']): Promise<string> {
@@ -68,16 +74,22 @@ function streamsFor(stdin: unknown = ''): Streams {
 }
 
 /** @internal It would bring the engine into the published types. */
-export async function launchWasm(program: WasmProgram, args: unknown = [], stdin?: unknown): Promise<Launch> {
-  const { name = 'a.out', env = {}, folder, onFiles, memoryBytes, multiMemory } = program;
+export async function launchWasm(
+  program: WasmProgram,
+  ranks: number,
+  args: unknown = [],
+  stdin?: unknown,
+): Promise<Launch> {
+  const { wasm, name = 'a.out', env = {}, folder, onFiles, memoryBytes, multiMemory, memories } = program;
   if (!Array.isArray(args) || !args.every((arg) => typeof arg === 'string')) {
     throw invalid("a C program's args must be an array of strings, as in ['100', 'input.txt']");
   }
   if (memoryBytes !== undefined && !(memoryBytes > 0))
     throw invalid(`memoryBytes must be positive, not ${memoryBytes}`);
   if (folder !== undefined && program.files) throw invalid('a C program takes `files` or `folder`, not both');
-  const [module, runner] = await Promise.all([moduleOf(program.wasm), locateRunner(program.runnerUrl)]);
+  const [[module, manifest], runner] = await Promise.all([moduleOf(wasm), locateRunner(program.runnerUrl)]);
   const lines = await missingLines(module);
+  const crowded = await partition({ wasm, manifest, ranks, memoryBytes, memories });
 
   const memory = new MemoryFiles({ 'tmp/': '', ...program.files }, DEFAULT_QUOTA, true);
   const { files: base, current } =
@@ -100,23 +112,33 @@ export async function launchWasm(program: WasmProgram, args: unknown = [], stdin
     },
   };
   let closed = false;
+  let threads: ThreadHost | undefined;
 
-  const counts = new Int32Array(new SharedArrayBuffer(16));
+  const launched: LaunchedProgram = {
+    module: crowded?.module ?? module,
+    lines,
+    args: [name, ...args],
+    env,
+    folder: current,
+    streams: { ...streams, stdin: typeof streams.stdin === 'string' ? streams.stdin : 'file' },
+    memoryBytes,
+    multiMemory,
+    cores: cores(),
+    counts: new Int32Array(new SharedArrayBuffer(16)),
+  };
   return {
     runner,
-    program: {
-      module,
-      lines,
-      args: [name, ...args],
-      env,
-      folder: current,
-      streams: { ...streams, stdin: typeof streams.stdin === 'string' ? streams.stdin : 'file' },
-      memoryBytes,
-      multiMemory,
-      counts,
-    } satisfies LaunchedProgram,
+    program: launched,
+    begin(job) {
+      const having = (own: Partial<LaunchedProgram>) =>
+        ({ kind: 'launch', runner, program: { ...launched, ...own } }) as const;
+      if (!manifest.threads) return crowded?.partitions.map((partition) => having({ partition }));
+      threads = new ThreadHost(job, manifest, memoryBytes, (role) => having({ role }));
+      return threads.begin();
+    },
     onMessage(message, wake) {
       if (closed) return;
+      if ((message as WorkerRequest).workersWanted) return threads?.supply();
       const call = message as FileCall;
       const files = call.method in tracked ? tracked : base;
       serveFileCall((call.target === 'input' && input) || files, call);
@@ -124,6 +146,7 @@ export async function launchWasm(program: WasmProgram, args: unknown = [], stdin
     },
     close() {
       closed = true;
+      threads?.close();
       // A rank that was stopped has closed nothing.
       for (const handle of open) tracked.close(handle);
       onFiles?.(memory.written(), [...missing]);

@@ -6,17 +6,25 @@
 import { TuttiError } from '../error.ts';
 import { PHASES, ROUTINES } from '../interface.ts';
 import type { Runtime } from '../worker/runtime.ts';
-import { scriptCopier, wasmCopier } from './copy.ts';
+import { bytesOf, scriptCopier, wasmCopier } from './copy.ts';
+import { manifestOf } from './format.ts';
 import type { Frame } from './lines.ts';
+import { type Partition, sizeOf } from './partition/rank.ts';
 
 /** Where in its function table each engine instance keeps the copier. Jobs take turns with the same entries. */
 const tableBases = new WeakMap<WebAssembly.Table, number>();
 
+/** A pointer or a `size_t`: a `bigint` in a 64-bit program. */
+type Word = number | bigint;
+
+/** From this format on, programs are 64-bit. */
+const FIRST_WIDE_FORMAT = 2;
+
 interface GuestExports {
   memory: WebAssembly.Memory;
   __indirect_function_table: WebAssembly.Table;
-  malloc(bytes: number): number;
-  free(address: number): void;
+  malloc(bytes: Word): Word;
+  free(address: Word): void;
 }
 
 export interface MpiOptions {
@@ -24,10 +32,23 @@ export interface MpiOptions {
   hostname: string;
   /** Set to false to copy by JavaScript even where wasm could do it. */
   multiMemory?: boolean | undefined;
+  /** If the program has only a part of its memory. */
+  partition?: Partition | undefined;
   /** The program's line in the call under way. */
   place?(): Frame | undefined;
+  /** Hears of what leaves a callback. The program must not get to catch it, with the MPI call left half done. */
+  escaped?(error: unknown): void;
   /** Ends the job with the error of an MPI call, while the program is still in that call. */
   fail(error: TuttiError): never;
+  /** For a program that can have threads. Its rank must not wait for the host through the engine until `close`. */
+  threads?: MpiThreads | undefined;
+}
+
+export interface MpiThreads {
+  /** How many of the rank's threads are not blocked outside MPI. Whoever lowers that must then ring the doorbell. */
+  running(): number;
+  /** On every thread but the first: what that was given as {@link Mpi.shared}. */
+  token?: number | undefined;
 }
 
 export interface Mpi {
@@ -35,15 +56,30 @@ export interface Mpi {
   imports: WebAssembly.ModuleImports;
   /** Call it before the program runs. */
   attach(instance: WebAssembly.Instance): void;
-  /** Call it once the program has exited with success. It frees what the program left behind. */
+  /** Set by `attach` on the first thread of a program with threads. `doorbell` is an address in the heap. */
+  shared?: { token: number; doorbell: number };
+  /** Call it when a thread has ended. */
+  leave(): void;
+  /**
+   * Call it once the program has exited with success, on any thread that is attached. It frees what the program left
+   * behind. The rank is then this worker's, and the calls of other threads fail with `aborted`.
+   */
   close(): (typeof PHASES)[number];
 }
 
-export function openMpi(runtime: Runtime, program: WebAssembly.Module, options: MpiOptions): Mpi {
+export function openMpi(
+  runtime: Pick<Runtime, 'engine' | 'exports' | 'memory'>,
+  program: WebAssembly.Module,
+  options: MpiOptions,
+): Mpi {
   const engine: Record<string, unknown> = { ...runtime.exports };
   const table = engine.__indirect_function_table as WebAssembly.Table;
   const tableBase = tableBases.get(table) ?? table.grow(ROUTINES.length);
   tableBases.set(table, tableBase);
+
+  const manifest = manifestOf(program);
+  const wide = typeof manifest !== 'string' && manifest.format >= FIRST_WIDE_FORMAT;
+  const word = (value: number): Word => (wide ? BigInt(value) : value);
 
   const unsupported = (name: string) => () =>
     options.fail(
@@ -52,11 +88,12 @@ export function openMpi(runtime: Runtime, program: WebAssembly.Module, options: 
   const imports: WebAssembly.ModuleImports = Object.create(null);
   for (const { module, name } of WebAssembly.Module.imports(program)) {
     // Only the binding's exports have this prefix. The engine's others would give away the heap.
-    if (module === 'mpi' && name.startsWith('MPI_'))
-      imports[name] = (engine[name] ?? unsupported(name)) as () => never;
+    if (module !== 'mpi' || !name.startsWith('MPI_')) continue;
+    imports[name] = (engine[wide ? name.replace('MPI_', 'MPI64_') : name] ??
+      unsupported(name)) as () => never;
   }
 
-  return {
+  const mpi: Mpi = {
     imports,
     attach(instance) {
       const {
@@ -65,16 +102,28 @@ export function openMpi(runtime: Runtime, program: WebAssembly.Module, options: 
         malloc,
         free,
       } = instance.exports as unknown as GuestExports;
+      const { hostname, threads, partition, multiMemory = true } = options;
       const copier =
-        (options.multiMemory !== false && wasmCopier(memory, runtime.memory)) ||
-        scriptCopier(memory, runtime.memory);
+        (multiMemory && !partition && wasmCopier(memory, runtime.memory)) ||
+        scriptCopier(memory, runtime.memory, partition);
       for (const [index, name] of ROUTINES.entries()) table.set(tableBase + index, copier[name]);
-      runtime.engine.openCBinding(tableBase, options.hostname, {
-        memoryBytes: () => memory.buffer.byteLength,
-        malloc,
-        free,
+      const hooks = {
+        memoryBytes: () => (partition ? sizeOf(instance) : bytesOf(memory)),
+        runningThreads: () => threads?.running(),
+        ended: () => options.fail(new TuttiError('aborted', 'the job has ended')),
+        malloc: (bytes: number) => Number(malloc(word(bytes))),
+        free: (address: number) => free(word(address)),
         isFunction: (pointer: number) => pointer < functions.length && functions.get(pointer) !== null,
-        invoke: (pointer: number, ...args: number[]) => functions.get(pointer)(...args),
+        invoke: (pointer: number, args: BigInt64Array, wideArgs: number) => {
+          const values: Word[] = [];
+          for (const value of args) values.push((wideArgs >> values.length) & 1 ? value : Number(value));
+          try {
+            return functions.get(pointer)(...values);
+          } catch (error) {
+            options.escaped?.(error);
+            throw error;
+          }
+        },
         place() {
           const frame = options.place?.();
           return frame ? `${frame.file}\n${frame.line}` : '';
@@ -83,13 +132,23 @@ export function openMpi(runtime: Runtime, program: WebAssembly.Module, options: 
         abort(exitCode: number) {
           options.fail(new TuttiError('aborted', `MPI_Abort was called with code ${exitCode}`, { exitCode }));
         },
-      });
+      };
+      if (threads?.token !== undefined)
+        return runtime.engine.joinCBinding(tableBase, wide, hooks, threads.token);
+      const doorbell = threads && runtime.engine.ownDoorbell();
+      const token = runtime.engine.openCBinding(tableBase, wide, hooks, hostname, threads !== undefined);
+      if (token !== undefined && doorbell !== undefined) mpi.shared = { token, doorbell };
+    },
+    leave() {
+      runtime.engine.leaveCBinding();
+      // Or else an idle worker would keep the program's memory alive.
+      for (const index of ROUTINES.keys()) table.set(tableBase + index, null);
     },
     close() {
       const phase = PHASES[runtime.engine.closeCBinding()] ?? 'unused';
-      // Or else an idle worker would keep the program's memory alive.
-      for (const index of ROUTINES.keys()) table.set(tableBase + index, null);
+      mpi.leave();
       return phase;
     },
   };
+  return mpi;
 }

@@ -2,22 +2,33 @@
 // It knows nothing of jobs or of MPI, whose imports the caller gives. The program reaches only those
 // imports and its `System`, so a caller that runs untrusted code decides all that it can do.
 
-import { PAGE_BYTES } from './binary.ts';
+import { MAX_PAGES, PAGE_BYTES } from './binary.ts';
+import { originalOffset } from './binutils.ts';
 import { PIPES } from './files/streams.ts';
 import { type Manifest, manifestOf, STACK_BYTES } from './format.ts';
 import type { Frame } from './lines.ts';
 import { isStackOverflow, TOO_DEEP } from './overflow.ts';
+import { enter, type Partition, sizeOf } from './partition/rank.ts';
+import { relocateCalls } from './partition/wasi.ts';
 import { formatFrames, type SymbolOptions, Symbols } from './stack.ts';
+import type { Thread } from './threads/slots.ts';
 import { Process, type System } from './wasi.ts';
 
 export interface ProgramOptions extends SymbolOptions {
   system: System;
   rank: number;
   hostname: string;
-  /** Further import modules, such as `mpi`. */
+  /** Of the machine, and how many ranks share them. By default one of each. */
+  cores?: number;
+  localRanks?: number;
+  /** Further import modules, such as `mpi`. Without those of threads in `tutti`, the program fails if it starts one. */
   imports?: WebAssembly.Imports;
   /** The most memory that the program may have, with its stack. Beyond it `malloc` gives null. */
   memoryBytes?: number;
+  /** In place of a new one, for a program with threads. */
+  memory?: WebAssembly.Memory | undefined;
+  /** In place of a memory, for a program that was rewritten to run in one. */
+  partition?: Partition | undefined;
   /** Refuses, before any of its code runs, a program with an import for which this is false. */
   allowImport?(module: string, name: string): boolean;
 }
@@ -40,9 +51,12 @@ export class Fault extends Error {
 const NULL_PAGE_BYTES = 4096;
 const NULL_WRITE = 'bad address: a null pointer was written through';
 const FIND_NULL = '`tutti run --check`, or compiling with --check, finds the line';
-const MAX_PAGES = 65536;
 const MAX_TEXT_BYTES = 1024;
 const STACK_FRAMES = 100;
+/** How many C++ exceptions keep the stack of their throw. */
+const RECENT_THROWS = 16;
+
+const MAIN_STACK = { stackLow: NULL_PAGE_BYTES, stackHigh: STACK_BYTES };
 
 /** Engines word their traps differently. The first match wins. */
 const TRAPS: [RegExp, string][] = [
@@ -63,15 +77,34 @@ export class Program {
   readonly memory: WebAssembly.Memory;
   readonly symbols: Symbols;
   readonly #process: Process;
+  readonly #partition: Partition | undefined;
+  /** By the exception's address. */
+  readonly #throws = new Map<number, Error>();
+  /** Where the exception was thrown that is ending the program. */
+  #fatalThrow: Error | undefined;
   #nullWriteSeen = false;
+  /** Of the thread that runs. */
+  #stack = MAIN_STACK;
 
   /** Instantiates the program, or throws a `Fault`. */
   constructor(module: WebAssembly.Module, options: ProgramOptions) {
     const manifest = manifestOf(module);
     if (typeof manifest === 'string') throw new Fault('refused', manifest);
-    const { system, rank, hostname, allowImport = () => true } = options;
-    this.symbols = new Symbols(module, manifest, options);
-    this.memory = createMemory(manifest, options.memoryBytes);
+    const {
+      system,
+      rank,
+      hostname,
+      cores = 1,
+      localRanks = 1,
+      partition,
+      allowImport = () => true,
+    } = options;
+    this.#partition = partition;
+    const moved = partition && {
+      originalOffset: (offset: number) => originalOffset(partition.moves, offset),
+    };
+    this.symbols = new Symbols(module, manifest, { ...options, ...moved });
+    this.memory = partition?.memory ?? options.memory ?? createMemory(manifest, options.memoryBytes);
     // A prompt must show where somebody may wait for it. Elsewhere it would only mix with other ranks' lines.
     const { stdin } = system.streams ?? PIPES;
     const prompts = stdin === 'pipe' || stdin === 'terminal';
@@ -86,22 +119,35 @@ export class Program {
         system.write(stream, data);
       },
     });
+    const refuse = (cause: string) => () => {
+      throw this.#fault('crash', cause, new Error());
+    };
+    const noThreads = refuse('pthread_create was called, but this rank may have only one thread');
     const imports: WebAssembly.Imports = {
       ...options.imports,
       env: { memory: this.memory },
-      wasi_snapshot_preview1: this.#process.imports,
+      wasi_snapshot_preview1: partition
+        ? relocateCalls(this.#process.imports, partition, () => sizeOf(this.instance), system)
+        : this.#process.imports,
       tutti: {
         rank: () => rank,
+        cores: () => cores,
+        local_ranks: () => localRanks,
         hostname: (at: number, size: number) =>
-          void new TextEncoder().encodeInto(hostname, this.#bytes(at, size - 1)),
+          this.#bytes(at, size - 1).set(new TextEncoder().encode(hostname).subarray(0, size - 1)),
+        thrown: (address: number) => this.#noteThrow(address >>> 0),
         fault: (at: number) => {
           const text = this.#bytes(at, MAX_TEXT_BYTES);
-          throw this.#fault(
-            'crash',
-            new TextDecoder().decode(text.subarray(0, text.indexOf(0))),
-            new Error(),
-          );
+          const cause = new TextDecoder().decode(text.slice(0, text.indexOf(0)));
+          throw this.#fault('crash', cause, this.#fatalThrow ?? new Error());
         },
+        thread_call: (start: number, argument: bigint, unwinding: number) =>
+          this.#callStart(start >>> 0, argument, unwinding >>> 0),
+        thread_spawn: noThreads,
+        thread_interrupt: noThreads,
+        futex_wake: noThreads,
+        futex_wait: refuse('deadlock: the only thread is blocked, and no other can wake it'),
+        ...options.imports?.tutti,
       },
     };
     for (const { module: from, name } of WebAssembly.Module.imports(module)) {
@@ -114,17 +160,34 @@ export class Program {
       }
     }
     this.instance = new WebAssembly.Instance(module, imports);
+    if (partition) enter(this.instance, partition, manifest.pages);
   }
 
   /** Returns the exit status, or throws a `Fault`. What an import throws passes through. */
   run(): number {
+    return this.#explained(() => {
+      const status = this.#process.run(this.instance, () => this.#enter('_start'), this.#partition?.base);
+      this.#checkNullPage();
+      return status;
+    });
+  }
+
+  /** Like `run`, for a thread that another instance has created. Gives a status only if the thread calls `exit`. */
+  runThread(thread: Thread): number | undefined {
+    this.#stack = thread;
+    this.#stackPointer.value = BigInt(thread.stackHigh);
+    (this.instance.exports.__stack_limit as WebAssembly.Global).value = BigInt(thread.stackLow);
+    return this.#explained(() =>
+      this.#process.runThread(this.instance, () => this.#enter('__tutti_run_thread', thread.thread)),
+    );
+  }
+
+  #explained<T>(run: () => T): T {
     const errors = Error as { stackTraceLimit?: number };
     const { stackTraceLimit } = errors;
     errors.stackTraceLimit = STACK_FRAMES;
     try {
-      const status = this.#process.run(this.instance);
-      this.#checkNullPage();
-      return status;
+      return run();
     } catch (error) {
       const explained = this.#explain(error);
       this.#rescueOutput();
@@ -146,7 +209,8 @@ export class Program {
   }
 
   #bytes(at: number, length: number): Uint8Array {
-    return new Uint8Array(this.memory.buffer).subarray(at >>> 0, (at >>> 0) + length);
+    const { base, limit } = this.#partition ?? {};
+    return new Uint8Array(this.memory.buffer, base, limit).subarray(at >>> 0, (at >>> 0) + length);
   }
 
   /** Prints the unfinished line. */
@@ -161,7 +225,9 @@ export class Program {
   /** Prints the unfinished line of a program that has failed, unless the failure was in printing. */
   #rescueOutput(): void {
     this.#nullWriteSeen = true;
-    this.#stackPointer.value = STACK_BYTES;
+    const pointer = this.#stackPointer;
+    const { stackHigh } = this.#stack;
+    pointer.value = typeof pointer.value === 'bigint' ? BigInt(stackHigh) : stackHigh;
     try {
       this.flush();
     } catch {
@@ -170,7 +236,9 @@ export class Program {
   }
 
   #nullPageWritten(): boolean {
-    return new Int32Array(this.memory.buffer, 0, NULL_PAGE_BYTES / 4).some((word) => word !== 0);
+    return new Int32Array(this.memory.buffer, this.#partition?.base, NULL_PAGE_BYTES / 4).some(
+      (word) => word !== 0,
+    );
   }
 
   #checkNullPage(): void {
@@ -182,17 +250,76 @@ export class Program {
     return new Fault(kind, cause, this.symbols.frames(stack));
   }
 
+  #enter(name: string, argument?: number): void {
+    try {
+      (this.instance.exports[name] as (argument?: number) => void)(argument);
+    } catch (error) {
+      this.terminateFor(error);
+      throw error;
+    }
+  }
+
+  /** Calls a thread's start routine, whatever its type, and catches what `pthread_exit` throws. */
+  #callStart(pointer: number, argument: bigint, unwinding: number): bigint {
+    const { __indirect_function_table: functions, __cpp_exception: tag } = this.instance.exports;
+    const table = functions as WebAssembly.Table;
+    const start = pointer < table.length && table.get(pointer);
+    // A parameter of the other width refuses its argument before the routine begins.
+    for (const value of start ? [argument, Number(BigInt.asIntN(32, argument))] : []) {
+      try {
+        const result: unknown = start(value);
+        return typeof result === 'bigint' ? result : BigInt(Number(result) | 0);
+      } catch (error) {
+        const isException = error instanceof WebAssembly.Exception && error.is(tag as never);
+        if (isException && Number(error.getArg(tag as never, 0)) === unwinding) return 0n;
+        if (!(error instanceof TypeError)) throw error;
+      }
+    }
+    throw new Fault(
+      'crash',
+      "bad function pointer: a thread's start routine is null, or takes more than one pointer",
+    );
+  }
+
+  #noteThrow(address: number): void {
+    this.#throws.delete(address);
+    this.#throws.set(address, new Error());
+    if (this.#throws.size > RECENT_THROWS) this.#throws.delete(this.#throws.keys().next().value as number);
+  }
+
+  /** If `error` is a C++ exception that has left the program, ends that through `std::terminate`, which throws. */
+  terminateFor(error: unknown): void {
+    const { __cpp_exception: tag, __tutti_uncaught: uncaught } = this.instance.exports as Record<
+      string,
+      unknown
+    >;
+    if (typeof uncaught !== 'function' || !(error instanceof WebAssembly.Exception)) return;
+    if (!error.is(tag as WebAssembly.Tag)) return;
+    const address = error.getArg(tag as WebAssembly.Tag, 0) as bigint;
+    this.#fatalThrow = this.#throws.get(Number(address));
+    uncaught(address);
+  }
+
   #explain(error: unknown): unknown {
+    if (error instanceof WebAssembly.Exception)
+      return new Fault('crash', 'longjmp was called for a function that had returned');
     if (!(error instanceof Error) || error instanceof Fault) return error;
     if (isStackOverflow(error)) return this.#fault('stack', TOO_DEEP, error);
     if (!(error instanceof WebAssembly.RuntimeError)) return error;
     // A stack that runs past address 0 wraps around to the top.
-    const top = this.#stackPointer.value >>> 0;
-    if (top < NULL_PAGE_BYTES || top > STACK_BYTES) {
-      const cure = 'make large arrays static or malloc them, and check that recursion ends';
+    const top = Number(this.#stackPointer.value) >>> 0;
+    const { stackLow, stackHigh } = this.#stack;
+    if (top < stackLow || top > stackHigh) {
+      const arrays =
+        this.#stack === MAIN_STACK
+          ? 'make large arrays static or malloc them'
+          : 'malloc large arrays or ask for more with pthread_attr_setstacksize (in OpenMP, OMP_STACKSIZE)';
+      // A thread's has a little more than was asked for.
+      const bytes = stackHigh - stackLow;
+      const size = bytes < 2 ** 20 ? `${bytes >> 10} KiB` : `${Math.round(bytes / 2 ** 20)} MiB`;
       return this.#fault(
         'stack',
-        `stack overflow: the stack holds ${mebibytes(STACK_BYTES)}; ${cure}`,
+        `stack overflow: the stack holds ${size}; ${arrays}, and check that recursion ends`,
         error,
       );
     }
@@ -212,11 +339,15 @@ export class Program {
   }
 }
 
-function createMemory({ pages }: Manifest, limit = MAX_PAGES * PAGE_BYTES): WebAssembly.Memory {
+export function createMemory(
+  { pages, threads }: Manifest,
+  limit = MAX_PAGES * PAGE_BYTES,
+): WebAssembly.Memory {
   const maximum = Math.min(Math.floor(limit / PAGE_BYTES), MAX_PAGES);
   const need = `the program's stack and static data need ${mebibytes(pages * PAGE_BYTES)}`;
   if (pages > maximum) throw new Fault('memory', `${need}, and its limit is ${mebibytes(limit)}`);
   try {
+    if (threads) return new WebAssembly.Memory({ initial: pages, maximum, shared: true });
     return new WebAssembly.Memory({ initial: pages, ...(maximum < MAX_PAGES && { maximum }) });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;

@@ -5,9 +5,15 @@ import type { Runner, Runtime } from '../worker/runtime.ts';
 import type { CurrentFolder } from './files/paths.ts';
 import { connectFiles } from './files/remote.ts';
 import type { Streams } from './files/streams.ts';
-import { openMpi } from './mpi.ts';
+import { type Mpi, openMpi } from './mpi.ts';
+import { limitNote, type Partition } from './partition/rank.ts';
 import { Fault, type FaultKind, Program } from './program.ts';
 import { formatFrames } from './stack.ts';
+import { deadlockError, siteOf, threadName } from './threads/deadlock.ts';
+import type { ThreadRole } from './threads/host.ts';
+import { Ending, Word } from './threads/state.ts';
+import { OVERTAKEN, Threads } from './threads/threads.ts';
+import { wipe } from './threads/wipe.ts';
 import { WARM_MILLISECONDS, warmUp } from './warm.ts';
 import { realClockAndRandom, type System } from './wasi.ts';
 
@@ -21,6 +27,11 @@ export interface LaunchedProgram {
   streams: Streams<'file'>;
   memoryBytes: number | undefined;
   multiMemory: boolean | undefined;
+  cores: number;
+  /** For a program that can start threads. */
+  role?: ThreadRole;
+  /** For a rank that shares a memory with others. */
+  partition?: Partition;
   /** Shared by the ranks of this machine: how many have started, are ready, have ended, and omitted `MPI_Finalize`. */
   counts: Int32Array;
 }
@@ -84,50 +95,174 @@ function giveUp(counts: Int32Array, size: number): void {
   }
 }
 
-const runProgram: Runner<LaunchedProgram> = (runtime, launched) => {
-  const { module, lines, memoryBytes, multiMemory, counts } = launched;
-  const { rank, localSize: size } = runtime;
-  const hostname = `tutti-${runtime.host}`;
-  let program: Program;
-  const fail = (error: TuttiError) => {
-    program.flush();
-    if (error.exitCode !== undefined) giveUp(counts, size);
-    const frames = error.report?.labels.length ? [] : program.callers();
-    if (frames.length > 0) error.message += `\n${formatFrames(frames)}`;
-    return runtime.fail(error);
-  };
-  const mpi = openMpi(runtime, module, { hostname, multiMemory, fail, place: () => program.callSite() });
-  let status: number;
-  try {
-    const system = systemOf(runtime, launched);
-    program = new Program(module, {
-      system,
+/** The program of a rank, as one of the rank's workers runs it. */
+class Guest {
+  readonly #runtime: Runtime;
+  readonly #launched: LaunchedProgram;
+  readonly #threads: Threads | undefined;
+  #program!: Program;
+  #mpi: Mpi | undefined;
+
+  constructor(runtime: Runtime, launched: LaunchedProgram) {
+    this.#runtime = runtime;
+    this.#launched = launched;
+    const { role } = launched;
+    this.#threads = role && new Threads(runtime, role.shared, role.isMain, () => this.#program.callers());
+  }
+
+  runMain(): void {
+    const { role, counts } = this.#launched;
+    const ended = this.#ending(() => {
+      if (role?.isUsed) wipe(role.shared.memory);
+      const mpi = this.#openMpi();
+      this.#instantiate(mpi.imports);
+      this.#attach(mpi);
+      if (mpi.shared) {
+        this.#threads?.state.store(Word.mpiToken, mpi.shared.token);
+        this.#threads?.state.store(Word.doorbell, mpi.shared.doorbell);
+      }
+      warmOnce(counts, this.#program.instance);
+      return this.#program.run();
+    });
+    // Another thread ends the rank, and then the host ends this worker.
+    if (!ended) this.#runtime.waitUntil(() => false);
+  }
+
+  /** Runs the threads that the program starts, one after another. */
+  runThreads(): void {
+    const threads = this.#threads as Threads;
+    // Few threads call MPI, and joining it takes an instance of the engine.
+    const imports: WebAssembly.ModuleImports = {};
+    for (const { module, name } of WebAssembly.Module.imports(this.#launched.module)) {
+      if (module === 'mpi')
+        imports[name] = (...args: unknown[]) => (this.#joined().imports[name] as CallableFunction)(...args);
+    }
+    threads.attend(() => {
+      const ended = this.#ending(() => {
+        threads.inSystem(() => this.#instantiate(imports));
+        return threads.serve((thread) => this.#program.runThread(thread));
+      });
+      if (!ended) this.#mpi?.leave();
+    });
+  }
+
+  #instantiate(mpi: WebAssembly.ModuleImports): void {
+    const [runtime, threads] = [this.#runtime, this.#threads];
+    const { module, lines, memoryBytes, cores, role, partition } = this.#launched;
+    const { rank, localSize: localRanks } = runtime;
+    const system = systemOf(runtime, this.#launched);
+    const waitAlone = () => {
+      throw deadlockError(rank, new Map([[0, siteOf(this.#program.callers())]]));
+    };
+    this.#program = new Program(module, {
+      system: threads?.share(system) ?? system,
       rank,
-      hostname,
-      memoryBytes,
+      hostname: this.#hostname,
+      cores,
+      localRanks,
       lines,
-      imports: { mpi: mpi.imports },
-    });
-    mpi.attach(program.instance);
-    warmOnce(counts, program.instance);
-    status = program.run();
-  } catch (error) {
-    throw error instanceof Fault ? new TuttiError(CODES[error.kind], error.message, { rank }) : error;
-  }
-  if (status !== 0) {
-    giveUp(counts, size);
-    throw new TuttiError('rank-failed', `the program exited with status ${status}`, {
-      rank,
-      exitCode: status,
+      memoryBytes,
+      memory: role?.shared.memory,
+      partition,
+      imports: { mpi, tutti: threads?.imports ?? { futex_wait: waitAlone } },
     });
   }
-  count(counts, ENDED);
-  if (mpi.close() === 'running' && Atomics.add(counts, UNFINALIZED, 1) === 0) {
-    runtime.write(
-      'stderr',
-      new TextEncoder().encode(`warning: rank ${rank} exited without calling MPI_Finalize\n`),
-    );
+
+  get #hostname(): string {
+    return `tutti-${this.#runtime.host}`;
   }
+
+  /** `token` is for a thread that joins the main one. */
+  #openMpi(token?: number): Mpi {
+    const { module, multiMemory, partition } = this.#launched;
+    const state = this.#threads?.state;
+    return openMpi(this.#runtime, module, {
+      hostname: this.#hostname,
+      multiMemory,
+      partition,
+      threads: state && { running: () => state.load(Word.running), token },
+      fail: (error) => this.#failInMpi(error),
+      place: () => this.#program.callSite(),
+      escaped: (error) => this.#program.terminateFor(error),
+    });
+  }
+
+  #attach(mpi: Mpi): Mpi {
+    mpi.attach(this.#program.instance);
+    this.#mpi = mpi;
+    return mpi;
+  }
+
+  #joined(): Mpi {
+    if (this.#mpi) return this.#mpi;
+    const threads = this.#threads as Threads;
+    return threads.inSystem(() => this.#attach(this.#openMpi(threads.state.load(Word.mpiToken) >>> 0)));
+  }
+
+  #failInMpi(error: TuttiError): never {
+    if (this.#threads?.end(Ending.failure) === false) throw OVERTAKEN;
+    try {
+      this.#program.flush();
+    } catch {
+      // Another thread is printing.
+    }
+    if (error.exitCode !== undefined) giveUp(this.#launched.counts, this.#runtime.localSize);
+    const frames = error.report?.labels.length ? [] : this.#program.callers();
+    if (frames.length > 0) error.message = this.#inThread(`${error.message}\n${formatFrames(frames)}`);
+    return this.#runtime.fail(error);
+  }
+
+  /** Ends the rank as `run` does, by an exit status or an error. Returns false if another thread has come first. */
+  #ending(run: () => number | undefined): boolean {
+    const { rank } = this.#runtime;
+    let status: number | undefined;
+    try {
+      status = run();
+    } catch (error) {
+      if (this.#threads?.end(Ending.failure) === false) return false;
+      if (!(error instanceof Fault)) throw error;
+      throw new TuttiError(CODES[error.kind], this.#inThread(error.message) + this.#limitNote, { rank });
+    }
+    if (status === undefined || this.#threads?.end(status === 0 ? Ending.exit : Ending.failure) === false)
+      return false;
+    if (status === 0) this.#succeed();
+    else {
+      giveUp(this.#launched.counts, this.#runtime.localSize);
+      throw new TuttiError('rank-failed', `the program exited with status ${status}${this.#limitNote}`, {
+        rank,
+        exitCode: status,
+      });
+    }
+    return true;
+  }
+
+  #succeed(): void {
+    const { counts } = this.#launched;
+    count(counts, ENDED);
+    this.#threads?.awaitSystemCalls();
+    if (this.#joined().close() === 'running' && Atomics.add(counts, UNFINALIZED, 1) === 0) {
+      const warning = `warning: rank ${this.#runtime.rank} exited without calling MPI_Finalize\n`;
+      this.#runtime.write('stderr', new TextEncoder().encode(warning));
+    }
+    this.#threads?.finish();
+  }
+
+  get #limitNote(): string {
+    const { partition } = this.#launched;
+    return partition && this.#program ? limitNote(this.#program.instance, partition) : '';
+  }
+
+  /** Adds to a message that ends in a stack whose that is, unless it is the main thread's. */
+  #inThread(message: string): string {
+    const number = this.#threads?.number;
+    return number ? `${message}\n    in ${threadName(number)}` : message;
+  }
+}
+
+const runProgram: Runner<LaunchedProgram> = (runtime, launched) => {
+  const guest = new Guest(runtime, launched);
+  if (launched.role?.isMain === false) guest.runThreads();
+  else guest.runMain();
   return undefined;
 };
 

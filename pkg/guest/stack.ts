@@ -8,7 +8,7 @@ const FUNCTION_NAMES = 1;
 
 /** Frames of the start-up code and of the runtime's own checks. */
 const PLUMBING =
-  /^(_start|__main_void|__ubsan_.*|__clang_trap_msg.*|__cxa_throw|__assert_fail|abort|present|.*_bitcast(\.\d+)?)$/;
+  /^(_start|__main_void|__ubsan_.*|__clang_trap_msg.*|__cxa_(re)?throw|_Unwind_.*|__tutti_thrown|__assert_fail|abort|present|.*_bitcast(\.\d+)?)$/;
 
 /** What the toolchain renames `main` to. */
 const MAIN = /^(__main_argc_argv|__original_main|__void_main.*)$/;

@@ -2,15 +2,27 @@
 // The shim library decodes the calls. Here they are tied to a `System`, which is all that the
 // process can reach, and the calls that the shim answers by itself, or by spinning, are replaced.
 
-import { type Fd, WASI, WASIProcExit, wasi } from '@bjorn3/browser_wasi_shim';
+import { WASI, WASIProcExit, wasi } from '@bjorn3/browser_wasi_shim';
 import { concat } from './binary.ts';
-import { type Device, Folder, openInput, Root, Stream } from './descriptors.ts';
+import {
+  type Description,
+  type Descriptor,
+  type Device,
+  Folder,
+  type Namespace,
+  openDevice,
+  openInput,
+  Root,
+  restore,
+  type SharedDescriptors,
+  Stream,
+} from './descriptors.ts';
 import { type CurrentFolder, Paths, ROOT_FOLDER } from './files/paths.ts';
 import { type InputFile, PIPES, type Streams } from './files/streams.ts';
 import { FileError, type FileSystem } from './files/system.ts';
 import { isStackOverflow } from './overflow.ts';
 
-export type Clock = 'realtime' | 'monotonic' | 'cpu';
+export type Clock = 'realtime' | 'monotonic' | 'cpu' | 'thread-cpu';
 
 /** A caller that wants repeatable runs supplies its own. */
 export interface ClockAndRandom {
@@ -18,6 +30,13 @@ export interface ClockAndRandom {
   now(clock: Clock): bigint;
   sleep(milliseconds: number): void;
   random(into: Uint8Array<ArrayBuffer>): void;
+}
+
+/** What a process with several threads needs. Each has a `Process` of its own. */
+export interface Sharing {
+  descriptors: SharedDescriptors;
+  /** Makes a system call, unless another thread has ended the process. */
+  inSystem<T>(call: () => T): T;
 }
 
 export interface System extends ClockAndRandom {
@@ -33,10 +52,11 @@ export interface System extends ClockAndRandom {
   read(length: number, at?: number): Uint8Array;
   /** Takes all that one system call wrote, so that a line arrives whole. */
   write(stream: 'stdout' | 'stderr', data: Uint8Array): void;
+  sharing?: Sharing;
 }
 
 /** By WASI's clock id. */
-const CLOCKS: Clock[] = ['realtime', 'monotonic', 'cpu', 'cpu'];
+const CLOCKS: Clock[] = ['realtime', 'monotonic', 'cpu', 'thread-cpu'];
 const MAX_OPEN_FILES = 1024;
 const PATH_MAX = 4096;
 const MAX_IOVECS = 1024;
@@ -51,7 +71,7 @@ export function realClockAndRandom(sleep: (milliseconds: number) => void): Clock
   let idle = performance.now();
   return {
     now: (clock) =>
-      clock === 'cpu' ? nanoseconds(performance.now() - idle) : origin + nanoseconds(performance.now()),
+      clock.endsWith('cpu') ? nanoseconds(performance.now() - idle) : origin + nanoseconds(performance.now()),
     sleep(milliseconds) {
       const start = performance.now();
       sleep(milliseconds);
@@ -74,6 +94,7 @@ export class Process {
   readonly #system: System;
   readonly #shim: WASI;
   readonly #paths: Paths;
+  readonly #namespace: Namespace;
 
   constructor(system: System) {
     this.#system = system;
@@ -81,12 +102,18 @@ export class Process {
     const { path, absolute } = system.folder ?? ROOT_FOLDER;
     const ofDevices = Object.fromEntries([...devices.keys()].map((device) => [device, device]));
     this.#paths = new Paths(system.files, { path, absolute: { ...ofDevices, ...absolute } });
-    const root = new Root({ files: system.files, paths: this.#paths, devices });
+    this.#namespace = { files: system.files, paths: this.#paths, devices };
     const env = Object.entries(system.env).map(([name, value]) => `${name}=${value}`);
-    const streams = [this.#openInput(), this.#openOutput('stdout'), this.#openOutput('stderr')];
-    this.#shim = new WASI(system.args, env, [...streams, root], { debug: false });
+    const streams = [
+      openDevice({ devices }, '/dev/stdin') as Descriptor,
+      ...(['stdout', 'stderr'] as const).map((name) =>
+        Object.assign(this.#openOutput(name), { device: `/dev/${name}` }),
+      ),
+    ];
+    this.#shim = new WASI(system.args, env, [...streams, new Root(this.#namespace)], { debug: false });
 
-    for (const [name, call] of Object.entries({ ...this.#shim.wasiImport, ...this.#ownCalls() })) {
+    for (const [name, plain] of Object.entries({ ...this.#shim.wasiImport, ...this.#ownCalls() })) {
+      const call = system.sharing ? this.#shared(name, plain, system.sharing) : plain;
       this.imports[name] = (...args) => {
         try {
           // Wasm hands over addresses above 2 GiB as negative numbers.
@@ -100,35 +127,70 @@ export class Process {
     }
   }
 
-  /** Runs an instance that was given `imports` to its end, and returns its exit status. */
-  run(instance: WebAssembly.Instance): number {
+  /** Runs an instance that was given `imports` to its end, and returns its exit status. Its address 0 is `base`. */
+  run(instance: WebAssembly.Instance, start = instance.exports._start as () => void, base = 0): number {
     this.#shim.inst = instance as never;
-    this.#enterFolder(instance);
+    this.#enterFolder(instance, base);
+    return this.#untilExit(start) ?? 0;
+  }
+
+  /** Runs a further thread of a process that has begun. Returns the exit status if that thread ends the process. */
+  runThread(instance: WebAssembly.Instance, thread: () => void): number | undefined {
+    this.#shim.inst = instance as never;
+    this.#paths.knowsFolder = true;
+    return this.#untilExit(thread);
+  }
+
+  #untilExit(code: () => void): number | undefined {
     try {
-      (instance.exports._start as () => void)();
-      return 0;
+      code();
+      return undefined;
     } catch (error) {
       if (error instanceof WASIProcExit) return error.code & 0xff;
       throw error;
     }
   }
 
-  /** Closes the files that the process left open. */
+  /** Closes the files that the process left open. With threads that is left to the owner of the file system. */
   close(): void {
+    if (this.#system.sharing) return;
     for (const descriptor of this.#shim.fds.splice(0)) descriptor?.fd_close();
   }
 
-  #openInput(): Fd {
+  /** A call as one of several threads makes it. */
+  #shared(name: string, call: Call, { descriptors, inSystem }: Sharing): Call {
+    if (!/^(fd|path)_/.test(name)) return (...args) => inSystem(() => call(...args));
+    const fds = this.#shim.fds as (Descriptor | undefined)[];
+    const describe = () => Array.from(fds, (descriptor) => descriptor?.describe() ?? null);
+    const renew = (table: Description[]) => {
+      fds.length = table.length;
+      for (const [index, description] of table.entries()) {
+        // A folder that is being listed must stay as it is.
+        if (JSON.stringify(description) === JSON.stringify(fds[index]?.describe())) continue;
+        fds[index] = description ? restore(description, this.#namespace) : undefined;
+      }
+    };
+    const mayWait = name === 'fd_read' || name === 'fd_write';
+    return (...args) =>
+      inSystem(() => {
+        if (mayWait && !descriptors.isCurrent()) descriptors.using(renew, () => {}, describe);
+        // A stream has no position, and to wait for it with the table locked would stop the other threads.
+        if (mayWait && fds[args[0] as never] instanceof Stream) return call(...args);
+        return descriptors.using(renew, () => call(...args), describe);
+      });
+  }
+
+  #openInput(): Descriptor {
     const { read, streams: { stdin } = PIPES } = this.#system;
     if (typeof stdin === 'string') return new Stream(stdin, { read: (length) => read(length) });
     return openInput({ ...stdin, read: (at, length) => read(length, at) });
   }
 
-  #openOutput(stream: 'stdout' | 'stderr', kind = (this.#system.streams ?? PIPES)[stream]): Fd {
+  #openOutput(stream: 'stdout' | 'stderr', kind = (this.#system.streams ?? PIPES)[stream]): Descriptor {
     return new Stream(kind, { write: (data) => this.#system.write(stream, data) });
   }
 
-  #devices(): Map<string, () => Fd> {
+  #devices(): Map<string, () => Descriptor> {
     const random: Device = {
       read: (length) => this.#random(new Uint8Array(Math.min(length, RANDOM_BYTES_PER_CALL))),
     };
@@ -145,25 +207,29 @@ export class Process {
     ]);
   }
 
-  /** Tells the C library its current folder, if it can take one: see pkg/cc/runtime/process.c. */
-  #enterFolder({ exports: { __tutti_cwd: locate } }: WebAssembly.Instance): void {
+  /** Tells the C library its current folder, if it can take one: see pkg/cc/runtime/linux/paths.c. */
+  #enterFolder({ exports: { __tutti_cwd: locate } }: WebAssembly.Instance, base: number): void {
     if (typeof locate !== 'function') return;
     this.#paths.knowsFolder = true;
     if (!this.#system.folder) return;
-    new TextEncoder().encodeInto(this.#system.folder.path, this.#bytes(locate() >>> 0, PATH_MAX - 1));
+    const path = new TextEncoder().encode(this.#system.folder.path).subarray(0, PATH_MAX - 1);
+    this.#bytes(base + (locate() >>> 0), path.length).set(path);
   }
 
   #view(): DataView {
     return new DataView(this.#shim.inst.exports.memory.buffer);
   }
 
-  #bytes(at: number, length: number): Uint8Array<ArrayBuffer> {
-    return new Uint8Array(this.#shim.inst.exports.memory.buffer as ArrayBuffer, at, length);
+  /** The memory may be shared, and browsers then let neither a text decoder nor `crypto` touch it. */
+  #bytes(at: number, length: number): Uint8Array {
+    return new Uint8Array(this.#shim.inst.exports.memory.buffer, at, length);
   }
 
-  #random(into: Uint8Array<ArrayBuffer>): Uint8Array {
+  #random(into: Uint8Array): Uint8Array {
     for (let at = 0; at < into.length; at += RANDOM_BYTES_PER_CALL) {
-      this.#system.random(into.subarray(at, at + RANDOM_BYTES_PER_CALL));
+      const part = new Uint8Array(Math.min(into.length - at, RANDOM_BYTES_PER_CALL));
+      this.#system.random(part);
+      into.set(part, at);
     }
     return into;
   }
@@ -171,7 +237,7 @@ export class Process {
   #path(descriptor: number, at: number, length: number): string {
     const folder = this.#shim.fds[descriptor];
     if (!(folder instanceof Folder)) throw new FileError('EBADF');
-    return folder.resolve(new TextDecoder().decode(this.#bytes(at, length)));
+    return folder.resolve(new TextDecoder().decode(this.#bytes(at, length).slice()));
   }
 
   #clock(id: number): Clock {

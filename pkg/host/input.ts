@@ -18,10 +18,10 @@ export class Input {
   #reader: { mail: Mailbox; wake: () => void } | undefined;
   #stdin: AsyncGenerator<Uint8Array> | undefined;
 
-  connect(mail: Mailbox, stdin: JobOptions['stdin'], wake: () => void): void {
+  connect(mail: Mailbox, stdin: JobOptions['stdin'], wake: () => void, longest = Infinity): void {
     mail.inbox.clear();
     this.#reader = { mail, wake };
-    this.#stdin = pieces(stdin ?? '');
+    this.#stdin = pieces(stdin ?? '', longest);
     this.flush();
   }
 
@@ -67,8 +67,9 @@ export class Input {
   }
 }
 
-async function* pieces(stdin: NonNullable<JobOptions['stdin']>): AsyncGenerator<Uint8Array> {
+async function* pieces(stdin: NonNullable<JobOptions['stdin']>, longest: number): AsyncGenerator<Uint8Array> {
   for await (const piece of typeof stdin === 'string' || isBytes(stdin) ? [stdin] : stdin) {
-    if (piece.length > 0) yield typeof piece === 'string' ? new TextEncoder().encode(piece) : piece;
+    const bytes = typeof piece === 'string' ? new TextEncoder().encode(piece) : piece;
+    for (let at = 0; at < bytes.length; at += longest) yield bytes.subarray(at, at + longest);
   }
 }

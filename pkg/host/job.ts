@@ -8,9 +8,10 @@
 import { TuttiError } from '../error.ts';
 import { cores } from '../platform.ts';
 import { copyLogs, type RankLog, traceOf } from '../trace/capture.ts';
-import { transferOf, unpack } from '../values/packed.ts';
+import { type Packed, transferOf, unpack } from '../values/packed.ts';
 import { stopRanks, wakeRanks } from '../worker/doorbells.ts';
-import type { Ending, Failure, FromWorker, JobConfig, JobHandle } from '../worker/protocol.ts';
+import type { Ending, Failure, FromWorker, JobConfig, JobHandle, RunMessage } from '../worker/protocol.ts';
+import { INPUT_PIECE_BYTES } from '../worker/runtime.ts';
 import { errorOf } from './failure.ts';
 import { Input } from './input.ts';
 import type { Session, Terms } from './network.ts';
@@ -75,7 +76,7 @@ class Execution {
     ticket.throwIfCancelled();
     const output = new Output(pool.mail, options, this.#wake);
     this.#output = session?.bind({ mail: pool.mail, output, wake: this.#wake, fail: this.#fail }) ?? output;
-    input.connect(pool.mail, options.stdin, this.#wake);
+    input.connect(pool.mail, options.stdin, this.#wake, plan.program.launch && INPUT_PIECE_BYTES);
     ticket.onCancel = () => this.#fail(ticket.reason);
     const { timeoutMs } = options;
     if (timeoutMs !== undefined) {
@@ -115,20 +116,30 @@ class Execution {
     const { pool, program, terms, session } = this.#plan;
     this.#creating = false;
     if (this.#failure) return void this.#abandon();
-    this.#handle = job;
     const { host, firstRank, machines } = terms;
     const size = machines.reduce((sum, { ranks }) => sum + ranks, 0);
     const placement = { host, firstRank, size, localSize: pool.plan.ranks };
     const check = Boolean(terms.settings.check);
     const { address, stop } = job;
-    const { message } = program;
+    const { message, launch } = program;
+    const runOf = (program: RunMessage['program'], args?: Packed): RunMessage => ({
+      type: 'run',
+      address,
+      stop,
+      check,
+      args,
+      placement,
+      program,
+    });
+    const programs = launch?.begin?.({ pool, runOf, fail: this.#fail });
+    this.#handle = job;
     for (let each = 0; each < pool.plan.ranks; each++) {
       const args = program.argsOf?.(each);
       pool.post(
         each,
         message.kind === 'call'
           ? { type: 'call', address, stop, check, args, name: message.name }
-          : { type: 'run', address, stop, check, args, placement, program: message },
+          : runOf(programs?.[each] ?? message, args),
         transferOf(args),
       );
     }

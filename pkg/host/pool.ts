@@ -6,6 +6,7 @@ import type { Thread } from '../endpoint.ts';
 import { messageOf, TuttiError } from '../error.ts';
 import { adopt, cores, spawn } from '../platform.ts';
 import { type FromWorker, type JobHandle, Mailbox, type ToWorker } from '../worker/protocol.ts';
+import type { Workers } from '../worker/runtime.ts';
 import { type Edition, plainEdition } from './editions.ts';
 import { compileEngine, createHeap, requireSharedMemory } from './engine.ts';
 import { errorOf } from './failure.ts';
@@ -55,7 +56,7 @@ export function planPool({
 
 type Listener = (message: FromWorker, rank: number) => void;
 
-export class WorkerPool {
+export class WorkerPool implements Workers {
   readonly plan: PoolPlan;
   readonly mail: Mailbox;
   readonly heap: WebAssembly.Memory;
@@ -68,6 +69,9 @@ export class WorkerPool {
   onTerminate: ((reason: unknown) => void) | undefined;
   readonly #mailMemory;
   readonly #threads: Thread<ToWorker, FromWorker>[] = [];
+  /** By a worker's index, the local rank for which it speaks, if that is not the index. */
+  readonly #speaksFor: number[] = [];
+  #engine: WebAssembly.Module | undefined;
   #listener: Listener | undefined;
   #script = '';
   #discarded = false;
@@ -133,10 +137,10 @@ export class WorkerPool {
       (async () => {
         if (!worker)
           this.#script = String(urls.worker ?? (await import('script:../worker/entry.ts')).default);
-        while (this.#threads.length < ranks + helpers && !this.#terminated)
-          this.#add(worker ? adopt(worker()) : spawn(this.#script));
+        while (this.#threads.length < ranks + helpers && !this.#terminated) this.#add();
       })(),
     ]);
+    this.#engine = module;
     await this.plan.uplink?.attach(module, this.heap);
     for (const [rank, thread] of this.#threads.entries()) {
       const shared = { module, memory: this.heap };
@@ -145,11 +149,24 @@ export class WorkerPool {
     }
   }
 
-  #add(thread: Thread<ToWorker, FromWorker>): void {
+  threadWorker(nth: number, localRank: number): Thread<ToWorker, FromWorker> {
+    const index = this.plan.ranks + this.plan.helpers + nth;
+    this.#speaksFor[index] = localRank;
+    if (this.#threads[index]) return this.#threads[index];
+    const thread = this.#add();
+    const shared = { module: this.#engine as WebAssembly.Module, memory: this.heap, mail: this.#mailMemory };
+    thread.post({ type: 'attach', ...shared, localRank, lazily: true });
+    thread.keepAlive(false);
+    return thread;
+  }
+
+  #add(): Thread<ToWorker, FromWorker> {
+    const { worker, ranks } = this.plan;
+    const thread: Thread<ToWorker, FromWorker> = worker ? adopt(worker()) : spawn(this.#script);
     const index = this.#threads.push(thread) - 1;
-    // A helper's failure is reported as rank 0's.
-    const rank = index < this.plan.ranks ? index : 0;
     const receive = (message: FromWorker) => {
+      // A helper's failure is reported as rank 0's.
+      const rank = index < ranks ? index : (this.#speaksFor[index] ?? 0);
       if (this.#listener) this.#listener(message, rank);
       // Between jobs, this is a timer that an earlier program left behind.
       else if (message.type === 'failed') this.terminate(errorOf(message.failure, rank));
@@ -158,8 +175,9 @@ export class WorkerPool {
     thread.onError((error) => {
       this.discard();
       receive({ type: 'failed', failure: { code: 'rank-failed', message: messageOf(error) } });
-      if (index === rank) receive({ type: 'ended' });
+      if (index < ranks) receive({ type: 'ended' });
     });
+    return thread;
   }
 
   #startupHint(ready: number): string {

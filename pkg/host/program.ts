@@ -48,7 +48,9 @@ export async function prepare(
     if ('wasm' in program) {
       const args = Array.isArray(options.args) ? [...options.args] : options.args;
       // On demand, so that a page with no C downloads none of this.
-      return launched(await (await import('../guest/launch.ts')).launchWasm(program, args, options.stdin));
+      return launched(
+        await (await import('../guest/launch.ts')).launchWasm(program, ranks, args, options.stdin),
+      );
     }
     if (LAUNCH in program) return launched(program[LAUNCH] as Launch);
   }

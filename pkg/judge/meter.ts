@@ -4,7 +4,7 @@ import { callTool, lazyTool } from '../guest/binutils.ts';
 /** A module with the exports that sandbox/counters.ts reads. */
 export interface Metered {
   module: WebAssembly.Module;
-  /** Pairs of offsets: from the first on, the code comes from the second in the module as it was given. */
+  /** Of the rewriting, for `originalOffset`. */
   moves: Uint32Array;
 }
 
@@ -23,14 +23,4 @@ export async function instrument(
   const outputs = callTool<[Bytes, Bytes]>(tool, 'instrument', [wasm], Number(harnessed));
   if (typeof outputs === 'string') return outputs;
   return { module: await WebAssembly.compile(outputs[0]), moves: new Uint32Array(outputs[1].buffer) };
-}
-
-/** Where the instruction at `offset` lay before the module was metered. */
-export function originalOffset(moves: Uint32Array, offset: number): number {
-  let at = moves.length - 2;
-  while (at > 0 && (moves[at] as number) > offset) at -= 2;
-  const original = (moves[at + 1] ?? 0) + offset - (moves[at] ?? 0);
-  const inMeter = original >= (moves[at + 3] ?? Number.POSITIVE_INFINITY);
-  // The meter's check at the head of a loop counts as the next branch or call. The first instruction often has no line.
-  return inMeter ? (moves[at + 5] ?? original) : original;
 }

@@ -147,10 +147,8 @@ export class Builder {
       throw new Rejection(`the compiled program is larger than ${MAX_WASM_BYTES / 2 ** 20} MiB`);
 
     const metered = await instrument(wasm, harness !== undefined);
-    if (typeof metered === 'string') {
-      const why = metered.includes('exceptions') ? 'setjmp or exceptions' : metered;
-      throw new Rejection(`the program uses ${why}, which the judge cannot meter`);
-    }
+    if (typeof metered === 'string')
+      throw new Rejection(`the program uses ${metered}, which the judge cannot meter`);
     const manifest = manifestOf(metered.module);
     if (typeof manifest === 'string') throw new Rejection(manifest);
     if (manifest.pages * PAGE_BYTES > memoryBytes) {

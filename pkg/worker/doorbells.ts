@@ -16,7 +16,9 @@ interface Memories {
 export const wordAt = (address: number) => address / Int32Array.BYTES_PER_ELEMENT;
 
 /** Wakes the ranks that wait for the host. */
-export function wakeRanks({ heap, mail: { waiting } }: Memories, job: JobHandle): void {
+export function wakeRanks({ heap, mail }: Memories, job: JobHandle): void {
+  const { waiting } = mail;
+  mail.wakeThreads();
   const words = new Int32Array(heap.buffer);
   job.doorbells.map(wordAt).forEach((bell, localRank) => {
     if (Atomics.exchange(waiting, localRank, Wait.none) === Wait.none) return;

@@ -84,11 +84,15 @@ export type ToWorker =
       memory: WebAssembly.Memory;
       mail: MailMemory;
       localRank: number;
+      /** For a rank's thread, which may never need the engine. */
+      lazily?: boolean;
     }
   | { type: 'help'; module: WebAssembly.Module; memory: WebAssembly.Memory; helpers: number }
   | { type: 'create'; config: JobConfig }
   | RunMessage
-  | CallMessage;
+  | CallMessage
+  /** Runs the program beside a rank's own worker, as further threads of that rank. */
+  | { type: 'assist'; localRank: number; run: RunMessage };
 
 export interface Failure {
   code: ErrorCode;
@@ -162,6 +166,8 @@ export class Mailbox {
   readonly outboxAnnounced: Int32Array;
   /** 1 while the host holds messages that did not fit the inbox. */
   readonly inboxFull: Int32Array;
+  /** Counts the times that the host has woken the ranks. Those that have threads wait on it. */
+  readonly wakes: Int32Array;
   /** By local rank, a rank's number on its machine: 1 while it waits for the host. */
   readonly waiting: Int32Array;
   /** By local rank: emitted values that the host has not yet read. */
@@ -172,20 +178,26 @@ export class Mailbox {
     return {
       outbox: Ring.allocate(OUTBOX_BYTES),
       inbox: Ring.allocate(INBOX_BYTES),
-      flags: new SharedArrayBuffer(8 + 8 * ranks),
+      flags: new SharedArrayBuffer(12 + 8 * ranks),
       countdown: Countdown.allocate(ranks),
     };
   }
 
   constructor({ outbox, inbox, flags, countdown }: MailMemory) {
-    const ranks = (flags.byteLength - 8) / 8;
+    const ranks = (flags.byteLength - 12) / 8;
     this.outbox = new Ring(outbox);
     this.inbox = new Ring(inbox);
     this.outboxAnnounced = new Int32Array(flags, 0, 1);
     this.inboxFull = new Int32Array(flags, 4, 1);
-    this.waiting = new Int32Array(flags, 8, ranks);
-    this.emitsAhead = new Int32Array(flags, 8 + 4 * ranks, ranks);
+    this.wakes = new Int32Array(flags, 8, 1);
+    this.waiting = new Int32Array(flags, 12, ranks);
+    this.emitsAhead = new Int32Array(flags, 12 + 4 * ranks, ranks);
     this.countdown = new Countdown(countdown);
+  }
+
+  wakeThreads(): void {
+    Atomics.add(this.wakes, 0, 1);
+    Atomics.notify(this.wakes, 0);
   }
 
   /** Forgets what a stopped job has left. Only for the host, while all ranks are idle. */

@@ -30,7 +30,8 @@ import type { Runtime, Stream } from './runtime.ts';
 /** What a worker keeps from job to job. */
 export interface Attachment {
   host: Endpoint<FromWorker, ToWorker>;
-  exports: engine.InitOutput;
+  /** Instantiates the engine, the first time. */
+  exports(): engine.InitOutput;
   memory: WebAssembly.Memory;
   mail: MailMemory;
   localRank: number;
@@ -54,10 +55,10 @@ export class RankRuntime implements Runtime {
   readonly localSize: number;
   check = false;
   readonly engine = engine;
-  readonly exports: engine.InitOutput;
   readonly memory: WebAssembly.Memory;
 
   readonly #host: Attachment['host'];
+  readonly #exports: Attachment['exports'];
   readonly #localRank: number;
   readonly #mail: Mailbox;
   readonly #words: Int32Array;
@@ -79,6 +80,7 @@ export class RankRuntime implements Runtime {
   #hasPosted = false;
   #failed = false;
   #ended = false;
+  #threaded = false;
 
   constructor(worker: Attachment, { placement, program }: RunMessage) {
     this.rank = placement.firstRank + worker.localRank;
@@ -86,7 +88,7 @@ export class RankRuntime implements Runtime {
     this.host = placement.host;
     this.localSize = placement.localSize;
     this.#localRank = worker.localRank;
-    this.exports = worker.exports;
+    this.#exports = worker.exports;
     this.memory = worker.memory;
     this.#host = worker.host;
     this.#mail = new Mailbox(worker.mail);
@@ -94,6 +96,10 @@ export class RankRuntime implements Runtime {
     this.#inService = program.kind === 'open';
     this.#inScript = program.kind !== 'launch';
     this.#fromText = program.kind === 'script' && program.source.kind === 'function';
+  }
+
+  get exports(): engine.InitOutput {
+    return this.#exports();
   }
 
   /** Runs the program as this rank, then waits for the others. Gives what the host must be told, if anything. */
@@ -121,6 +127,27 @@ export class RankRuntime implements Runtime {
     this.#hasPosted = false;
     if (this.#mail.countdown.end(this.#localRank, silent)) ending.last = true;
     return silent && !ending.last ? undefined : ending;
+  }
+
+  /** Runs the program as further threads of this rank. */
+  async assist(job: JobEntry, program: () => Promise<unknown>): Promise<void> {
+    this.#begin(job);
+    await program().catch((error) => this.report(error));
+    this.#ended = true;
+  }
+
+  becomeThreaded(): void {
+    this.#threaded = true;
+  }
+
+  wakeThreads(): void {
+    this.#mail.wakeThreads();
+  }
+
+  finishFromThread(): void {
+    const ending: Ending = { type: 'ended' };
+    this.#finish(ending, undefined);
+    this.post(ending);
   }
 
   post(message: FromWorker, transfer?: ArrayBuffer[]): void {
@@ -185,10 +212,13 @@ export class RankRuntime implements Runtime {
     if (attached > OUTBOX_BYTES) this.waitUntil(() => ahead() === 0);
   }
 
-  read(): Uint8Array {
+  read(check?: () => void): Uint8Array {
     if (this.#inputEnded) return NOTHING;
     this.post({ type: 'stdin' });
-    this.waitUntil(() => this.#collectUntil(() => this.#input !== undefined));
+    this.waitUntil(() => {
+      check?.();
+      return this.#collectUntil(() => this.#input !== undefined);
+    });
     const piece = this.#input ?? NOTHING;
     this.#input = undefined;
     this.#inputEnded = piece.length === 0;
@@ -210,7 +240,15 @@ export class RankRuntime implements Runtime {
   }
 
   waitUntil(ready: () => boolean): void {
-    if (ready()) return;
+    const { wakes } = this.#mail;
+    for (let seen = Atomics.load(wakes, 0); !ready(); seen = Atomics.load(wakes, 0)) {
+      if (!this.#threaded) return void this.#waitInEngine(ready);
+      this.throwIfStopped();
+      Atomics.wait(wakes, 0, seen);
+    }
+  }
+
+  #waitInEngine(ready: () => boolean): void {
     const { waiting } = this.#mail;
     // Register, then check: whatever the host does after the check, it will also wake this rank.
     const registerAndCheck = () =>

@@ -3,8 +3,10 @@
  * and `pkg/guest` for C. A runner may be bundled apart from the worker, so it reaches the engine only
  * through the {@link Runtime} it is given, and imports nothing but types from `pkg/generated`.
  */
+import type { Thread } from '../endpoint.ts';
 import type * as Bindings from '../generated/engine.js';
 import type { Packed } from '../values/packed.ts';
+import type { FromWorker, RunMessage, ToWorker } from './protocol.ts';
 
 export type Stream = 'stdout' | 'stderr';
 
@@ -30,8 +32,8 @@ export interface Runtime {
   write(stream: Stream, bytes: Uint8Array): void;
   /** Hands a value to `onEmit`, in order with the output. Waits like `write`. */
   emit(value: Packed): void;
-  /** Waits for the next piece of standard input. It is empty at the end, and on every rank but 0. */
-  read(): Uint8Array;
+  /** Waits for the next piece of standard input. It is empty at the end, and on every rank but 0. `check` may throw. */
+  read(check?: () => void): Uint8Array;
   /** Waits for the next value that the page posted. Only rank 0 may call it. */
   take(): Packed;
   /** Like `take`, but gives `undefined` rather than wait. */
@@ -44,6 +46,13 @@ export interface Runtime {
   sleep(milliseconds: number): void;
   /** Throws `aborted` if the job has been stopped, or has ended. */
   throwIfStopped(): void;
+
+  /** From now on the rank has threads. Another may be in the engine, so `waitUntil` leaves that alone. */
+  becomeThreaded(): void;
+  /** Makes threads in `waitUntil` ask again. */
+  wakeThreads(): void;
+  /** Ends the rank with success from one of its threads, when its own worker cannot. */
+  finishFromThread(): void;
 
   /** The address of zeroed heap bytes, aligned to 64, that no later job will use. Throws `out-of-memory`. */
   alloc(bytes: number): number;
@@ -67,6 +76,26 @@ export type Runner<Program> = (
 /** Makes a rank in {@link Runtime.waitUntil} ask again. */
 export type Wake = () => void;
 
+/** The workers of a world, as a {@link Launch} sees them. */
+export interface Workers {
+  readonly plan: { ranks: number };
+  readonly alive: boolean;
+  /** The `nth` of the workers that run ranks' threads, which starts now if it must. It speaks for `localRank`. */
+  threadWorker(nth: number, localRank: number): Thread<ToWorker, FromWorker>;
+  terminate(): unknown;
+}
+
+/** What a {@link Launch} needs to give ranks further workers. */
+export interface LaunchedJob {
+  pool: Workers;
+  /** The message that makes a worker run this program in the job. */
+  runOf(program: RunMessage['program']): RunMessage;
+  fail(reason: unknown): void;
+}
+
+/** The longest piece of standard input that a {@link Launch}'s runner reads. */
+export const INPUT_PIECE_BYTES = 64 << 10;
+
 /** A program of another kind than JavaScript, made ready on the thread that starts the job. */
 export interface Launch {
   /** The URL of a module whose default export is its {@link Runner}. */
@@ -75,6 +104,8 @@ export interface Launch {
   program: unknown;
   /** Further settings for the engine's `Config`. */
   config?: object;
+  /** Called before the ranks run. It may give each a program of its own, by local rank. */
+  begin?(job: LaunchedJob): RunMessage['program'][] | undefined;
   onMessage?(message: unknown, wake: Wake): void;
   /** Called when the job has ended, however it did. */
   close?(): void;

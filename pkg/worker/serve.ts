@@ -34,6 +34,16 @@ export function serve(main?: unknown): boolean {
   return true;
 }
 
+function instantiate(
+  module: WebAssembly.Module,
+  memory: WebAssembly.Memory,
+  first: boolean,
+): engine.InitOutput {
+  const exports = engine.initSync({ module, memory, thread_stack_size: STACK_BYTES });
+  engine.attachThread(first);
+  return exports;
+}
+
 interface OpenService {
   runtime: RankRuntime;
   rank: ServiceRank;
@@ -67,17 +77,18 @@ class Server {
     const host = this.#host;
     switch (message.type) {
       case 'attach': {
-        const { module, memory, mail, localRank } = message;
+        const { module, memory, mail, localRank, lazily } = message;
         // Not earlier: until now this may be a test runner's thread that has merely imported a rank module.
         host.onError(this.#report);
-        const exports = engine.initSync({ module, memory, thread_stack_size: STACK_BYTES });
-        engine.attachThread(localRank === 0);
+        let instance: engine.InitOutput | undefined;
+        const exports = () => (instance ??= instantiate(module, memory, localRank === 0 && !lazily));
         this.#attachment = { host, exports, memory, mail, localRank };
+        if (lazily) return;
+        exports();
         return host.post({ type: 'attached' });
       }
       case 'help':
-        engine.initSync({ module: message.module, memory: message.memory, thread_stack_size: STACK_BYTES });
-        engine.attachThread(false);
+        instantiate(message.module, message.memory, false);
         return engine.help(message.helpers, () => host.post({ type: 'attached' }));
       case 'create':
         return host.post({ type: 'created', job: engine.createJob(message.config) as JobHandle });
@@ -88,6 +99,11 @@ class Server {
       case 'call': {
         const { runtime, rank } = this.#service as OpenService;
         return this.#run(runtime, message, () => rank.call(message.name, message.args));
+      }
+      case 'assist': {
+        const { localRank, run } = message;
+        const runtime = new RankRuntime({ ...(this.#attachment as Attachment), localRank }, run);
+        return runtime.assist(run, () => this.#start(runtime, run));
       }
     }
   }

@@ -4,14 +4,32 @@
  * A bundler moves code away from the files beside it. So `browser` and `server` refer to no file by URL: workers
  * and wasm are embedded in modules that load on demand. pkg/assets.d.ts describes those imports.
  */
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { gzipAsync } from '@gfx/zopfli';
 import * as esbuild from 'esbuild';
-import { filesIn, root } from './util.js';
+import { cache, filesIn, fingerprint, root } from './util.js';
 
-/** @typedef {'browser' | 'node' | 'server'} Platform */
+/**
+ * @typedef {'browser' | 'node' | 'server'} Platform
+ *
+ * @typedef {object} Target
+ * @property {Platform} platform
+ * @property {boolean} minify
+ * @property {string} folder In the checkout. The platform's folder lies in it.
+ * @property {RegExp} [only] The names of the files in pkg/generated that are copied beside a Node bundle.
+ */
+
+const COMMAND = 'pkg/cli/index.ts';
 
 /** Each becomes dist/PLATFORM/NAME.js, for the `exports` of package.json. */
 const shared = {
@@ -28,7 +46,7 @@ const entryPoints = {
   server: shared,
   node: {
     ...shared,
-    cli: 'pkg/cli/index.ts',
+    cli: COMMAND,
     'judge-child': 'pkg/cli/judge/child.ts',
     vite: 'pkg/vite.ts',
   },
@@ -75,12 +93,22 @@ function longText(text) {
 /** Every page downloads this one. Zopfli's gzip is 4% shorter than zlib's, but takes seconds to write. */
 const LEAN_ENGINE = 'lean_bg.wasm';
 const ZOPFLI = { numiterations: 5, blocksplittingmax: 40 };
+/** It takes seconds to compress and seldom changes, so the cache keeps the result. */
+const C_LIBRARY = 'library.tar';
 
 /** @param {string} file @param {boolean} minify */
-const gzip = async (file, minify) =>
-  minify && basename(file) === LEAN_ENGINE
-    ? Buffer.from(await gzipAsync(readFileSync(file), ZOPFLI))
-    : gzipSync(readFileSync(file), { level: 9 });
+async function gzip(file, minify) {
+  if (minify && basename(file) === LEAN_ENGINE)
+    return Buffer.from(await gzipAsync(readFileSync(file), ZOPFLI));
+  const compress = () => gzipSync(readFileSync(file), { level: 9 });
+  if (basename(file) !== C_LIBRARY) return compress();
+  const kept = join(cache, `c-library-${fingerprint([file], [])}.gz`);
+  if (!existsSync(kept)) {
+    writeFileSync(`${kept}.${process.pid}`, compress());
+    renameSync(`${kept}.${process.pid}`, kept);
+  }
+  return readFileSync(kept);
+}
 
 /** Compressed first: gzip does much worse on the base64 of plain wasm. @param {string} file @param {boolean} minify */
 const embeddedBytes = async (file, minify) =>
@@ -119,8 +147,9 @@ const assetModules = {
   },
 };
 
-/** @param {Platform} platform @param {boolean} minify @returns {import('esbuild').Plugin} */
-function assets(platform, minify) {
+/** @param {Target} target @returns {import('esbuild').Plugin} */
+function assets(target) {
+  const { platform, minify, folder, only } = target;
   return {
     name: 'assets',
     setup(plugin) {
@@ -136,7 +165,11 @@ function assets(platform, minify) {
           minifySyntax: true,
           write: false,
         };
-        const { outputFiles } = await build({ ...options('browser', true), ...fixed, entryPoints: [path] });
+        const { outputFiles } = await build({
+          ...options({ folder, platform: 'browser', minify: true }),
+          ...fixed,
+          entryPoints: [path],
+        });
         // The space keeps `restoreImportHints` out of it.
         return { contents: outputFiles?.[0]?.text.replace(/\bimport\(/g, 'import ('), loader: 'text' };
       });
@@ -152,10 +185,10 @@ function assets(platform, minify) {
         plugin.onLoad({ filter: /./, namespace }, async ({ path }) => {
           let file = join(root, path);
           if (namespace === 'script') {
-            file = join(root, 'dist', platform, `${basename(dirname(path))}-${basename(path, '.ts')}.js`);
-            await build({ ...options(platform, minify), entryPoints: [path], outfile: file });
-          } else if (platform === 'node') {
-            copyFileSync(file, join(root, 'dist', basename(path)));
+            file = join(root, folder, platform, `${basename(dirname(path))}-${basename(path, '.ts')}.js`);
+            await build({ ...options(target), entryPoints: [path], outfile: file });
+          } else if (platform === 'node' && (only?.test(path) ?? true)) {
+            copyFileSync(file, join(root, folder, basename(path)));
           }
           return { contents: await modules[platform](file, minify), resolveDir: root };
         });
@@ -164,8 +197,9 @@ function assets(platform, minify) {
   };
 }
 
-/** @param {Platform} platform @param {boolean} minify @returns {import('esbuild').BuildOptions} */
-function options(platform, minify) {
+/** @param {Target} target @returns {import('esbuild').BuildOptions} */
+function options(target) {
+  const { platform, minify } = target;
   return {
     absWorkingDir: root,
     bundle: true,
@@ -186,24 +220,33 @@ function options(platform, minify) {
     }),
     define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
     loader: { '.h': 'text', '.c': 'text' },
-    plugins: [assets(platform, minify), ...(platform === 'browser' ? [] : [nodeTwins])],
+    plugins: [assets(target), ...(platform === 'browser' ? [] : [nodeTwins])],
     logLevel: 'warning',
   };
 }
 
+/** @param {string} folder */
+function empty(folder) {
+  rmSync(join(root, folder), { recursive: true, force: true });
+  mkdirSync(join(root, folder), { recursive: true });
+}
+
+/** @param {Target} target @param {Record<string, string>} entryPoints */
+const buildEntries = (target, entryPoints) =>
+  build({ ...options(target), entryPoints, outdir: join(target.folder, target.platform), splitting: true });
+
+/** The command alone, with no wasm but the engine's. It runs JavaScript programs. @param {string} folder */
+export async function bundleCommand(folder) {
+  empty(folder);
+  await buildEntries({ platform: 'node', minify: false, folder, only: /_bg\.wasm$/ }, { cli: COMMAND });
+}
+
 /** @param {boolean} minify */
 export async function bundle(minify) {
-  rmSync(join(root, 'dist'), { recursive: true, force: true });
-  mkdirSync(join(root, 'dist'));
+  empty('dist');
   copyFileSync(join(root, 'pkg/mpi.h'), join(root, 'dist/mpi.h'));
-  for (const platform of /** @type {Platform[]} */ (Object.keys(entryPoints))) {
-    await build({
-      ...options(platform, minify),
-      entryPoints: entryPoints[platform],
-      outdir: join('dist', platform),
-      splitting: true,
-    });
-  }
+  for (const platform of /** @type {Platform[]} */ (Object.keys(entryPoints)))
+    await buildEntries({ platform, minify, folder: 'dist' }, entryPoints[platform]);
   if (minify) for (const file of filesIn('dist/browser')) restoreImportHints(file);
 }
 

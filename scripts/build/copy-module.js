@@ -1,8 +1,9 @@
 /**
- * Builds pkg/generated/copy.ts: the two tiny wasm modules through which the engine reaches a C program's memory.
+ * Builds pkg/generated/copy.ts: the tiny wasm modules through which the engine reaches a C program's memory.
  *
- * `twoMemory` moves bytes between that memory and the heap. `bridge` only exports what it imports, because
- * a function table cannot hold a JavaScript function. The engine has checked every address.
+ * `twoMemory` moves bytes between that memory and the heap, and `twoSharedMemories` does so for a program with
+ * threads. `bridge` only exports what it imports, because a function table cannot hold a JavaScript function.
+ * The engine has checked every address.
  */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -67,13 +68,17 @@ function direction(name, source, target) {
       ${eachRun(`(call $${name} (local.get $from) (local.get $to) (local.get $len))`)})`;
 }
 
-const sources = {
-  twoMemory: `(module
-    (import "memory" "guest" (memory $guest 0))
+/** @param {string} limits Those of the program's memory. */
+const copier = (limits) => `(module
+    (import "memory" "guest" (memory $guest ${limits}))
     (import "memory" "heap" (memory $heap 0 65536 shared))
     ${direction('read', '$guest', '$heap')}
     ${direction('write', '$heap', '$guest')}
-    (func (export "copy") ${BYTES} (memory.copy $guest $guest (local.get $to) (local.get $from) (local.get $len))))`,
+    (func (export "copy") ${BYTES} (memory.copy $guest $guest (local.get $to) (local.get $from) (local.get $len))))`;
+
+const sources = {
+  twoMemory: copier('0'),
+  twoSharedMemories: copier('0 65536 shared'),
   bridge: `(module ${Object.entries(SIGNATURES)
     .map(([name, signature]) => `(import "js" "${name}" (func $${name} ${signature}))`)
     .concat(Object.keys(SIGNATURES).map((name) => `(export "${name}" (func $${name}))`))

@@ -1,36 +1,15 @@
-/** Packs what the compiler adds to every C program into pkg/generated/kit.tar: the headers and the compiled runtime. */
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
-import { createTar } from 'nanotar';
-import { cache, fail, filesIn, fingerprint, root } from './util.js';
+/**
+ * Packs what the compiler adds to every C program into pkg/generated: library.tar has the C and C++ libraries, and
+ * kit.tar has Tutti's own headers and runtime, which change more often.
+ */
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { createTar, parseTar } from 'nanotar';
+import { buildLibraries, buildRuntime } from './libc/libraries.js';
+import { filesIn, fingerprint, root } from './util.js';
 
-const FLAGS = [
-  '-O2',
-  '-Wall',
-  '-Werror',
-  '-isystem',
-  'include',
-  '-D_WASI_EMULATED_PROCESS_CLOCKS',
-  '-D_WASI_EMULATED_GETPID',
-];
-
-/** @param {string[]} sources @param {string[]} headers */
-async function compileRuntime(sources, headers) {
-  const { commands, runLLVM } = await import('@yowasp/clang');
-  await runLLVM(undefined, {}, { fetchProgress() {} });
-  /** @param {string[]} files */
-  const tree = (files) => Object.fromEntries(files.map((file) => [basename(file), readFileSync(file)]));
-  /** @param {string} folder */
-  const headersIn = (folder) => tree(headers.filter((file) => basename(dirname(file)) === folder));
-  let files = { ...tree(sources), include: { ...headersIn('include'), sys: headersIn('sys') } };
-  const units = sources.map((file) => basename(file)).filter((name) => !name.endsWith('.h'));
-  for (const unit of units) {
-    const clang = commands[unit.endsWith('.c') ? 'clang' : 'clang++'];
-    files = /** @type {typeof files} */ (await clang([...FLAGS, '-c', unit, '-o', `${unit}.o`], files));
-  }
-  const archived = await commands.ar(['rcs', 'runtime.a', ...units.map((unit) => `${unit}.o`)], files);
-  return /** @type {Uint8Array} */ (archived?.['runtime.a']);
-}
+/** Those of Clang's own headers that musl has no version of. The rest are for other processors. */
+const CLANG_HEADERS = /^include\/(stdatomic|stdckdint|stdcountof|unwind|mm_malloc|wasm_simd128)\.h$/;
 
 /** A macro for each call of the header that takes a buffer, in the terms of pkg/cc/check.h. @param {string} header */
 function checkingMacros(header) {
@@ -56,33 +35,37 @@ function withEscapeHints(header) {
   );
 }
 
-export async function buildKit() {
-  const [sources, headers] = [filesIn('pkg/cc/runtime'), filesIn('pkg/cc/include')];
-  const { peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  const runtime = join(
-    cache,
-    `c-runtime-${fingerprint([...sources, ...headers], [FLAGS, peerDependencies])}.a`,
+/** @param {string} name @param {Record<string, string | Uint8Array>} members */
+function pack(name, members) {
+  const file = join(root, 'pkg/generated', name);
+  mkdirSync(join(root, 'pkg/generated'), { recursive: true });
+  writeFileSync(
+    file,
+    createTar(Object.entries(members).map(([name, data]) => ({ name, data, attrs: { mtime: 0 } }))),
   );
-  if (!existsSync(runtime)) {
-    mkdirSync(cache, { recursive: true });
-    writeFileSync(
-      `${runtime}.${process.pid}`,
-      await compileRuntime(sources, headers).catch((error) =>
-        fail(`Compiling the C runtime failed: ${error.message}`),
-      ),
-    );
-    renameSync(`${runtime}.${process.pid}`, runtime);
-  }
+  return file;
+}
+
+function clangHeaders() {
+  const tar = readFileSync(join(root, 'node_modules/@yowasp/clang/gen/llvm-resources.tar'));
+  const headers = parseTar(tar, { filter: ({ name }) => CLANG_HEADERS.test(name) });
+  return Object.fromEntries(headers.map(({ name, data = '' }) => [name.replace('include', 'libc'), data]));
+}
+
+export async function buildKit() {
+  const library = pack('library.tar', { ...clangHeaders(), ...(await buildLibraries()) });
   const header = readFileSync(join(root, 'pkg/mpi.h'), 'utf8');
-  const members = {
-    'runtime.a': readFileSync(runtime),
+  pack('kit.tar', {
+    // So that the cache of compiled programs need only look at this archive.
+    'library-fingerprint': fingerprint([library], []),
+    'runtime.a': await buildRuntime(),
     'include/mpi.h': withEscapeHints(header),
     'check/mpi.h': [readFileSync(join(root, 'pkg/cc/check.h'), 'utf8'), ...checkingMacros(header)].join(''),
     ...Object.fromEntries(
-      headers.map((file) => [relative(join(root, 'pkg/cc'), file).replaceAll('\\', '/'), readFileSync(file)]),
+      filesIn('pkg/cc/include').map((file) => [
+        relative(join(root, 'pkg/cc'), file).replaceAll('\\', '/'),
+        readFileSync(file),
+      ]),
     ),
-  };
-  const tar = createTar(Object.entries(members).map(([name, data]) => ({ name, data, attrs: { mtime: 0 } })));
-  mkdirSync(join(root, 'pkg/generated'), { recursive: true });
-  writeFileSync(join(root, 'pkg/generated/kit.tar'), tar);
+  });
 }

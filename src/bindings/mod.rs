@@ -49,8 +49,8 @@ fn is_busy() -> bool {
     RANK.with(|cell| cell.try_borrow().is_err())
 }
 
-fn replace_rank(rank: Option<Rank>) {
-    RANK.with(|cell| cell.replace(rank));
+fn replace_rank(rank: Option<Rank>) -> Option<Rank> {
+    RANK.with(|cell| cell.replace(rank))
 }
 
 #[wasm_bindgen(raw_module = "../error.ts")]

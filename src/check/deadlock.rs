@@ -1,7 +1,7 @@
 //! Explains a deadlock: who waits for whom, the cycle, the near misses, and the likeliest cure.
 
 use super::report::elsewhere;
-use super::{Pending, Report, Started, Transfer};
+use super::{Blocked, Pending, Report, Started, Transfer};
 use crate::error::{Deadlock, Diagnosis, Difference, Label, NearMiss, Site, Wait, rank_list};
 use crate::fingerprint::describe;
 use crate::transport::ContextId;
@@ -15,7 +15,7 @@ struct Reports<'a>(&'a [Report]);
 
 impl<'a> Reports<'a> {
     fn has_finished(self, rank: usize) -> bool {
-        self.0[rank].blocked.is_none()
+        self.0[rank].blocked.is_empty()
     }
 
     /// The ranks whose move `pending` needs.
@@ -54,11 +54,12 @@ impl<'a> Reports<'a> {
         }
     }
 
-    fn wait(self, report: &Report) -> Option<Wait> {
-        let (blocked, rank) = (report.blocked.as_ref()?, report.rank);
+    fn wait(self, report: &Report, blocked: &Blocked) -> Wait {
+        let rank = report.rank;
         let mut named: Vec<String> =
             blocked.awaited.iter().take(MOST_NAMED).map(|each| self.words(report, &each.what)).collect();
         named.extend((blocked.awaited.len() > MOST_NAMED).then(|| "more".to_owned()));
+        named.extend(named.is_empty().then(|| "for a generalized request".to_owned()));
         let mut on: Vec<usize> = Vec::new();
         for peer in blocked.awaited.iter().flat_map(|each| self.awaited_ranks(rank, &each.what)) {
             if let Err(position) = on.binary_search(&peer) {
@@ -71,7 +72,7 @@ impl<'a> Reports<'a> {
         };
         let text = format!("waits {}", named.join(if blocked.any { ", or " } else { ", and " }));
         let Site { call, file, line } = blocked.site.clone();
-        Some(Wait { rank, call, file, line, text, on, any })
+        Wait { rank, call, file, line, text, on, any }
     }
 
     /// How `message`, which lies at rank `at`, just misses what `receiver` wants. A message for another
@@ -110,7 +111,7 @@ impl<'a> Reports<'a> {
 
     fn may_send(self, rank: usize, to: usize) -> bool {
         let waits_for_it = |each: &Started<Pending>| self.awaited_ranks(rank, &each.what).contains(&to);
-        !self.has_finished(rank) && !self.0[rank].awaited().iter().any(waits_for_it)
+        !self.has_finished(rank) && !self.0[rank].awaited().any(waits_for_it)
     }
 
     /// The nearest miss of a rank's receives, and where that message was sent.
@@ -168,7 +169,7 @@ impl<'a> Reports<'a> {
     }
 
     fn blocked_in(self, rank: usize) -> Option<&'a Pending> {
-        self.0[rank].awaited().first().map(|each| &each.what)
+        self.0[rank].awaited().next().map(|each| &each.what)
     }
 }
 
@@ -185,8 +186,8 @@ fn was_sent_swapped(wanted: &Transfer, receiver: usize, at: usize, message: &Tra
 
 /// A shortest cycle through the lowest rank that lies on any.
 fn find_cycle(waits: &[Wait], size: usize) -> Vec<usize> {
-    let mut edges: Vec<&[usize]> = vec![&[]; size];
-    waits.iter().for_each(|wait| edges[wait.rank] = &wait.on);
+    let mut edges: Vec<Vec<usize>> = vec![Vec::new(); size];
+    waits.iter().for_each(|wait| edges[wait.rank].extend(&wait.on));
     for start in waits.iter().map(|wait| wait.rank) {
         let (mut reached_from, mut queue, mut next) = (vec![None; size], vec![start], 0);
         while let Some(&rank) = queue.get(next) {
@@ -196,7 +197,7 @@ fn find_cycle(waits: &[Wait], size: usize) -> Vec<usize> {
                 cycle.reverse();
                 return cycle;
             }
-            for &peer in edges[rank] {
+            for &peer in &edges[rank] {
                 if reached_from[peer].is_none() {
                     reached_from[peer] = Some(rank);
                     queue.push(peer);
@@ -239,7 +240,7 @@ impl Deadlock {
 
     fn help(&self, all: Reports) -> String {
         let culprit = self.culprit().rank;
-        let site = &all.0[culprit].blocked.as_ref().expect("the culprit waits").site;
+        let site = &all.0[culprit].blocked.first().expect("the culprit waits").site;
         let (sendrecv, isend) = (site.spell("MPI_Sendrecv", "sendrecv"), site.spell("MPI_Isend", "isend"));
         let involved = if self.cycle.is_empty() { &[culprit][..] } else { &self.cycle };
         let pending = || involved.iter().filter_map(|&rank| all.blocked_in(rank));
@@ -290,11 +291,15 @@ impl Deadlock {
 /// `reports` has one for each rank, and some are blocked.
 pub(super) fn explain(reports: &[Report]) -> Diagnosis {
     let all = Reports(reports);
-    let waits: Vec<Wait> = reports.iter().filter_map(|report| all.wait(report)).collect();
-    let mut labels = Vec::new();
-    for Wait { rank, call, file, line, text, .. } in waits.iter().cloned() {
+    let (mut waits, mut labels) = (Vec::new(), Vec::new());
+    for (report, thread) in
+        reports.iter().flat_map(|report| report.blocked.iter().map(move |each| (report, each)))
+    {
+        let wait = all.wait(report, thread);
+        let Wait { rank, call, file, line, text, .. } = wait.clone();
+        waits.push(wait);
         let blocked = Label { rank, call, file, line, text };
-        let sites = reports[rank].awaited().iter().take(MOST_NAMED).filter_map(|each| each.site.as_ref());
+        let sites = thread.awaited.iter().take(MOST_NAMED).filter_map(|each| each.site.as_ref());
         let starts = sites.map(|site| site.label(rank, "started what it waits for"));
         let starts: Vec<Label> = starts.filter(|start| !start.same_place(&blocked)).collect();
         labels.push(blocked);

@@ -23,7 +23,7 @@ pub(super) fn open_requests(reports: &[Report]) -> Option<Error> {
 /// The messages that lie at finished ranks.
 pub(super) fn unreceived(reports: &[Report]) -> Option<Error> {
     let mut labels = Vec::new();
-    for report in reports.iter().filter(|report| report.blocked.is_none()) {
+    for report in reports.iter().filter(|report| report.blocked.is_empty()) {
         for message in &report.unmatched {
             let (Some(site), Some(sender)) = (&message.site, message.what.peer) else { continue };
             let sent = Transfer { peer: Some(report.rank), ..message.what.clone() };

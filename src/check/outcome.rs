@@ -17,7 +17,7 @@ pub struct Outcome {
 
 /// `reports[r]` is that of world rank `r`.
 pub(super) fn outcome_of(reports: &[Report]) -> Result<Outcome> {
-    let ended = reports.iter().all(|report| report.blocked.is_none());
+    let ended = reports.iter().all(|report| report.blocked.is_empty());
     let mut first_members = BTreeMap::new();
     for report in reports {
         for excerpt in &report.collectives {
@@ -48,7 +48,7 @@ fn stuck(reports: &[Report]) -> Error {
     if FULL
         && deadlock.cycle.is_empty()
         && deadlock.near_misses.is_empty()
-        && reports[culprit].awaited().iter().all(|each| matches!(each.what, Pending::UnbufferedSend(_)))
+        && reports[culprit].awaited().all(|each| matches!(each.what, Pending::UnbufferedSend(_)))
         && let Some(leak) = leftovers::unreceived(reports)
     {
         return leak;
@@ -67,8 +67,10 @@ type Member<'a> = (&'a Report, &'a Excerpt);
 /// Where a member is, if it still waits in this call.
 fn place((report, excerpt): Member, sequence: u32) -> Option<Label> {
     let is_it = |pending: &Pending| matches!(*pending, Pending::Collective(context, number) if (context, number) == (excerpt.context, sequence));
-    let started = report.awaited().iter().find(|each| is_it(&each.what))?;
-    let site = started.site.as_ref().unwrap_or(&report.blocked.as_ref()?.site);
+    let site = report.blocked.iter().find_map(|blocked| {
+        let started = blocked.awaited.iter().find(|each| is_it(&each.what))?;
+        Some(started.site.as_ref().unwrap_or(&blocked.site))
+    })?;
     Some(site.label(report.rank, format!("calls {}", describe(excerpt.call(sequence)?))))
 }
 

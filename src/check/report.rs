@@ -62,8 +62,8 @@ pub struct Findings {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub rank: usize,
-    /// `None` once its program has finished.
-    pub blocked: Option<Blocked>,
+    /// One for each of its threads that waits in a call, and so none once its program has finished.
+    pub blocked: Vec<Blocked>,
     /// The messages that have reached this rank and have no receive.
     pub unmatched: Vec<Started<Transfer>>,
     pub collectives: Vec<Excerpt>,
@@ -115,7 +115,7 @@ impl Report {
             }
             Pending::Collective(..) => true,
         };
-        self.awaited().iter().all(awaited_fits)
+        self.awaited().all(awaited_fits)
             && self.unmatched.iter().all(|each| fits(&each.what))
             && self.findings.iter().all(|Findings { requests, objects, races, unportable }| {
                 all_fit(requests)
@@ -129,7 +129,7 @@ impl Report {
         self.collectives.iter().find(|excerpt| excerpt.context == context.with_traffic(ContextId::USER))
     }
 
-    pub(super) fn awaited(&self) -> &[Started<Pending>] {
-        self.blocked.as_ref().map_or(&[], |blocked| &blocked.awaited)
+    pub(super) fn awaited(&self) -> impl Iterator<Item = &Started<Pending>> {
+        self.blocked.iter().flat_map(|blocked| &blocked.awaited)
     }
 }

@@ -1,4 +1,4 @@
-//! The predefined types, as one table. Sizes are those of C on wasm32, whatever the engine runs on.
+//! The predefined types, as one table. Sizes are those of C on 64-bit Linux, whatever the engine runs on.
 
 use super::summary::Summary;
 
@@ -98,11 +98,11 @@ basics! {
     UnsignedShort "MPI_UNSIGNED_SHORT" U16 CInteger;
     Int "MPI_INT" I32 CInteger;
     Unsigned "MPI_UNSIGNED" U32 CInteger;
-    Long "MPI_LONG" I32 CInteger;
-    UnsignedLong "MPI_UNSIGNED_LONG" U32 CInteger;
+    Long "MPI_LONG" I64 CInteger;
+    UnsignedLong "MPI_UNSIGNED_LONG" U64 CInteger;
     LongLong "MPI_LONG_LONG" I64 CInteger;
     UnsignedLongLong "MPI_UNSIGNED_LONG_LONG" U64 CInteger;
-    Aint "MPI_AINT" I32 OtherInteger;
+    Aint "MPI_AINT" I64 OtherInteger;
     Count "MPI_COUNT" I64 OtherInteger;
     Offset "MPI_OFFSET" I64 OtherInteger;
     CBool "MPI_C_BOOL" U8 Logical;
@@ -115,7 +115,7 @@ basics! {
     CxxLongDoubleComplex "MPI_CXX_LONG_DOUBLE_COMPLEX" F128 Complex;
     TwoInt "MPI_2INT" I32 Pair(B::Int, B::Int);
     ShortInt "MPI_SHORT_INT" I16 Pair(B::Short, B::Int);
-    LongInt "MPI_LONG_INT" I32 Pair(B::Long, B::Int);
+    LongInt "MPI_LONG_INT" I64 Pair(B::Long, B::Int);
     FloatInt "MPI_FLOAT_INT" F32 Pair(B::Float, B::Int);
     DoubleInt "MPI_DOUBLE_INT" F64 Pair(B::Double, B::Int);
     LongDoubleInt "MPI_LONG_DOUBLE_INT" F128 Pair(B::LongDouble, B::Int);
@@ -155,6 +155,10 @@ basics! {
     Uint64Int "pair(u64)" U64 Pair(B::Uint64, B::Int32);
     Float32Int "pair(f32)" F32 Pair(B::Float, B::Int32);
     Float64Int "pair(f64)" F64 Pair(B::Double, B::Int32);
+    Long32 "MPI_LONG" I32 CInteger;
+    UnsignedLong32 "MPI_UNSIGNED_LONG" U32 CInteger;
+    Aint32 "MPI_AINT" I32 OtherInteger;
+    Long32Int "MPI_LONG_INT" I32 Pair(B::Long32, B::Int);
 }
 
 static SUMMARIES: [Summary; ROWS.len()] = {
@@ -173,9 +177,20 @@ impl Basic {
         Self::ALL.get(usize::from(code).wrapping_sub(1)).copied()
     }
 
-    /// The type that C calls `name`, as in `"MPI_INT"`.
+    /// The type that a 64-bit program calls `name`, as in `"MPI_INT"`.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|basic| basic.name() == name)
+    }
+
+    /// The type that has this one's name in a 32-bit program.
+    pub const fn in_32_bits(self) -> Self {
+        match self {
+            Self::Long => Self::Long32,
+            Self::UnsignedLong => Self::UnsignedLong32,
+            Self::Aint => Self::Aint32,
+            Self::LongInt => Self::Long32Int,
+            _ => self,
+        }
     }
 
     #[inline]

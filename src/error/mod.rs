@@ -59,6 +59,7 @@ pub enum Class {
     InfoNoKey,
     Base,
     Datarep,
+    Conversion,
 }
 
 /// Boxed, so that a `Result` on the hot path stays one word wide.

@@ -24,7 +24,9 @@ impl Predefined {
     pub(super) const fn accepts(self, basic: Basic) -> bool {
         use Basic::*;
         self.is_defined_on(match basic {
-            Char | Character | Aint | Count | Offset | Integer1 | Integer2 | Integer8 => Family::CInteger,
+            Char | Character | Aint | Aint32 | Count | Offset | Integer1 | Integer2 | Integer8 => {
+                Family::CInteger
+            }
             _ => basic.family(),
         })
     }

@@ -1,4 +1,4 @@
-//! C's `long double` on wasm32: IEEE 754 binary128, in software.
+//! C's `long double` in wasm: IEEE 754 binary128, in software.
 
 use super::kernels::Ordered;
 use rustc_apfloat::{Float, ieee};

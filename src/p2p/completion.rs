@@ -44,7 +44,8 @@ impl Endpoint {
             return Ok(());
         }
         self.wait_until(Waiting::Requests(&[request]), |endpoint| {
-            Ok(endpoint.protocol.requests.at(request).phase == Phase::Done)
+            // Another thread may have collected it.
+            Ok(endpoint.protocol.requests.checked(request)?.phase == Phase::Done)
         })
     }
 
@@ -67,7 +68,8 @@ impl Endpoint {
         self.peek(request)?.map(|_| self.collect(request)).transpose()
     }
 
-    fn first_done(&self, requests: &[Request]) -> Result<Option<usize>> {
+    /// The position of the first of `requests` that has completed. It makes no progress.
+    pub fn first_done(&self, requests: &[Request]) -> Result<Option<usize>> {
         for (position, &request) in requests.iter().enumerate() {
             if self.is_done(request)? {
                 return Ok(Some(position));

@@ -5,6 +5,7 @@ use super::observer::{Caller, Event, Observer, Observers};
 use super::progress::Progress;
 use super::protocol::Protocol;
 use super::scheduler::{self, Scheduler};
+use super::threads::Threads;
 use super::{Address, Credit, Data, HaltHandler, Message, Pattern, Phase, Request, Requests};
 use super::{Sink, Status, Waiting};
 use crate::edition::Extra;
@@ -28,14 +29,29 @@ pub struct Endpoint {
     pub(super) protocol: Protocol,
     pub(super) progress: Progress,
     pub(super) scheduler: Extra<Box<Scheduler>>,
+    pub(super) threads: Extra<Box<Threads>>,
     /// Set by an error after which the rank cannot stay in step with the others. Every later wait fails.
     pub(super) failure: Option<Error>,
 }
 
+impl Drop for Endpoint {
+    /// A job that has failed does not wait for its ranks, so a peer may yet read in place what this one has announced.
+    fn drop(&mut self) {
+        if self.ensure_running().is_err() {
+            self.protocol.requests.leak_announced();
+        }
+    }
+}
+
 impl Endpoint {
+    /// Drops an endpoint with all that it has announced, which no peer reads any more.
+    pub fn discard(mut self) {
+        self.protocol.requests = Requests::default();
+    }
+
     pub fn new(rank: usize, settings: &Settings, port: Port, on_halt: Rc<dyn HaltHandler>) -> Self {
         let (protocol, progress) = (Protocol::new(settings), Progress::new(settings.spins, on_halt));
-        Self { rank, port, protocol, progress, scheduler: Extra::NONE, failure: None }
+        Self { rank, port, protocol, progress, scheduler: Extra::NONE, threads: Extra::NONE, failure: None }
     }
 
     /// This rank's number in the world.
@@ -75,14 +91,6 @@ impl Endpoint {
     #[cold]
     pub fn fail(&mut self, error: Error) -> Error {
         self.failure.get_or_insert(error).clone()
-    }
-
-    /// Comes before the endpoint is dropped. A job that has failed does not wait for its ranks, so a peer may yet
-    /// read in place what this one has announced.
-    pub fn spare_announced(&mut self) {
-        if self.ensure_running().is_err() {
-            self.protocol.requests.leak_announced();
-        }
     }
 
     /// Lets reports and traces name the program's calls and lines.
@@ -230,12 +238,12 @@ impl Endpoint {
             None => queues.find(pattern),
         };
         let arrived = |endpoint: &mut Self| Ok(find(&endpoint.protocol).is_some());
-        self.protocol.wildcards.iter_mut().for_each(|wildcards| wildcards.set_probe(Some(pattern)));
+        self.protocol.wildcards.iter_mut().for_each(|wildcards| wildcards.begin_probe(pattern));
         let waited = match blocking {
             true => self.wait_until(Waiting::Probe(pattern), arrived),
             false => self.poll_until(arrived).map(drop),
         };
-        self.protocol.wildcards.iter_mut().for_each(|wildcards| wildcards.set_probe(None));
+        self.protocol.wildcards.iter_mut().for_each(|wildcards| wildcards.end_probe(pattern));
         waited.map(|()| find(&self.protocol))
     }
 

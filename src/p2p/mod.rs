@@ -5,6 +5,7 @@
 //! | `endpoint` | Starts sends, receives and probes. |
 //! | `completion` | The wait and test calls. |
 //! | `progress` | The progress loop, which every wait runs. |
+//! | `threads` | Lets several threads of a rank take turns with its endpoint. |
 //! | `request` | The table of operations under way. |
 //! | `matching` | The posted and the unexpected queue. |
 //! | `outbox`, `protocol` | The eager and rendezvous protocols: what leaves, and what each arriving frame does. |
@@ -25,6 +26,7 @@ mod protocol;
 mod request;
 pub mod scheduler;
 mod spin;
+mod threads;
 
 pub use credit::Credit;
 pub use data::{Data, Sink, Value, ValueStore};
@@ -33,3 +35,4 @@ pub use matching::{MAX_UNMATCHED, Message, Pattern};
 pub use outbox::Address;
 pub use progress::{CollectiveId, HaltHandler, Task, Waiting};
 pub use request::{MAX_REQUESTS, Operation, Peer, Phase, Request, RequestMap, Requests, Status};
+pub use threads::{SharedEndpoint, Thread};

@@ -30,6 +30,9 @@ pub trait Task {
 pub trait HaltHandler {
     /// Its result is that of the wait.
     fn halted(&self, endpoint: &mut Endpoint, waiting: Waiting) -> Result<()>;
+
+    /// Of a rank's waiting threads, the last to look calls `halted`, and the others this.
+    fn thread_halted(&self, _endpoint: &Endpoint, _waiting: Waiting) {}
 }
 
 /// A collective call: its communicator, and its number among that communicator's.
@@ -70,7 +73,7 @@ pub(super) struct Progress {
     pub spin: Spin,
     failed_polls: u32,
     polling_since: f64,
-    on_halt: Rc<dyn HaltHandler>,
+    pub on_halt: Rc<dyn HaltHandler>,
 }
 
 impl Progress {
@@ -145,7 +148,7 @@ impl Endpoint {
 
     /// Returns whether anything happened.
     #[inline]
-    fn make_progress(&mut self) -> Result<bool> {
+    pub(super) fn make_progress(&mut self) -> Result<bool> {
         let moved = self.exchange_frames()?;
         if !self.progress.tasks.is_empty() && std::mem::take(&mut self.protocol.requests.changed) {
             self.advance_tasks()?;
@@ -213,13 +216,14 @@ impl Endpoint {
         waiting: Waiting,
         mut ready: impl FnMut(&mut Self) -> Result<bool>,
     ) -> Result<()> {
-        if self.is_observed() {
+        if self.is_observed() || self.has_threads() {
             self.wait_observed(waiting, &mut ready)
         } else {
             self.wait_loop(waiting, ready)
         }
     }
 
+    /// The wait of a rank that has observers or threads.
     #[inline(never)]
     fn wait_observed(&mut self, waiting: Waiting, ready: Ready) -> Result<()> {
         match waiting {
@@ -231,6 +235,10 @@ impl Endpoint {
                 self.observe(|observers| observers.enter_call(false))?;
                 self.emit(|| Event::Blocked)?;
                 let outcome = scheduler::wait(self, waiting, ready);
+                if self.has_threads() {
+                    // The others may have made calls meanwhile.
+                    self.observe(|observers| observers.enter_call(false))?;
+                }
                 self.emit(|| if outcome.is_ok() { Event::Resumed } else { Event::Blocked }).and(outcome)
             }
         }
@@ -279,10 +287,9 @@ impl Endpoint {
             return over;
         }
         let doorbells = self.port.doorbells();
-        let slept = match waiting {
+        match waiting {
             // Ranks that run one at a time must give up their turn, whatever they wait for.
             Waiting::Outside(_) if self.scheduler.as_ref().is_some_and(|scheduler| scheduler.is_serial()) => {
-                scheduler::sleep(self)?
             }
             Waiting::Outside(timeout) => {
                 doorbells.sleep_uncounted(me, timeout);
@@ -292,12 +299,24 @@ impl Endpoint {
                 doorbells.mark_awake(me);
                 return self.progress.on_halt.clone().halted(self, waiting).map(|()| true);
             }
-            _ if self.scheduler.is_some() => scheduler::sleep(self)?,
-            _ => doorbells.sleep(me),
-        };
+            _ => {}
+        }
+        self.sleep_prepared().map(|()| false)
+    }
+
+    /// Sleeps until another rank rings, after a last look that has found nothing.
+    pub(super) fn sleep_prepared(&mut self) -> Result<()> {
+        let me = self.port.local_rank();
+        if self.has_running_thread() {
+            let timeout = scheduler::bear_with_threads(self)?;
+            self.port.doorbells().sleep_uncounted(me, timeout);
+            return Ok(());
+        }
+        let slept =
+            if self.scheduler.is_some() { scheduler::sleep(self)? } else { self.port.doorbells().sleep(me) };
         if slept == Sleep::Quiescent {
             self.port.quiesce();
         }
-        Ok(false)
+        Ok(())
     }
 }

@@ -6,8 +6,10 @@ mod collectives;
 mod messages;
 mod observed;
 mod service;
+mod threads;
 
 pub use messages::{Mode, Persistent};
+pub use threads::{RankThread, SharedRank};
 
 use crate::Result;
 use crate::check::halt::Reporter;
@@ -23,34 +25,30 @@ use crate::p2p::{Endpoint, Waiting};
 use crate::referee::Referee;
 use crate::transport::ContextId;
 use crate::{Class, Error, platform};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub struct Rank {
+/// Only `threads` has ranks with another `E`: without their endpoint.
+pub struct Rank<E = Endpoint> {
     world: Comm,
     alone: Comm,
     factory: Factory,
     buffered: Rc<messages::Buffered>,
-    endpoint: Endpoint,
+    endpoint: E,
     reporter: Rc<Reporter>,
     referee: Extra<Rc<RefCell<Referee>>>,
     /// See [`Self::abandon`].
     abandoned: Vec<*mut [i32]>,
 }
 
-impl Drop for Rank {
-    fn drop(&mut self) {
-        self.endpoint.spare_announced();
-    }
-}
-
 /// What makes a rank's communicators.
+#[derive(Clone)]
 struct Factory {
     job: Arc<Job>,
     components: Vec<Rc<dyn Component>>,
-    contexts_made: u32,
+    contexts_made: Rc<Cell<u32>>,
 }
 
 impl Factory {
@@ -75,7 +73,8 @@ impl Factory {
 fn enter(job: &Job, index: usize) -> Result<(Endpoint, Rc<Reporter>)> {
     let checker = (FULL && job.config.check).then(|| Rc::new(RefCell::new(Checker::new(index))));
     let (collector, histories) = (job.collector.clone(), RefCell::default());
-    let reporter = Rc::new(Reporter { collector, histories, checker: Extra::new(checker) });
+    let reporter =
+        Rc::new(Reporter { collector, histories, checker: Extra::new(checker), blocked: RefCell::default() });
     Ok((job.enter(index, reporter.clone())?, reporter))
 }
 
@@ -105,7 +104,7 @@ impl Rank {
         components.extend(SCHEDULED.iter().map(|component| Rc::new(*component) as Rc<dyn Component>));
         components.retain(|component| component.available());
         let everyone = Group::range(job.world_size());
-        let factory = Factory { job, components, contexts_made: 1 };
+        let factory = Factory { job, components, contexts_made: Rc::new(Cell::new(1)) };
         let world = factory.create((index, &reporter), ContextId::default(), everyone, None)?;
         let own = ContextId { origin: index as u16, traffic: ContextId::USER, serial: 1 };
         let alone = factory.create((index, &reporter), own, Group::from_members(vec![index]), None)?;
@@ -159,8 +158,8 @@ impl Rank {
     pub fn fresh_context(&mut self) -> Result<ContextId> {
         let used_up =
             || Error::new(Class::Other, "this rank has made 2^32 communicators, which is the limit");
-        let serial = self.factory.contexts_made.checked_add(1).ok_or_else(used_up)?;
-        self.factory.contexts_made = serial;
+        let serial = self.factory.contexts_made.get().checked_add(1).ok_or_else(used_up)?;
+        self.factory.contexts_made.set(serial);
         Ok(ContextId { origin: self.rank() as u16, traffic: ContextId::USER, serial })
     }
 

@@ -34,7 +34,9 @@ impl Rank {
         job: Arc<Job>,
         comms: impl Iterator<Item = &'a Comm> + Clone,
     ) -> Result<()> {
-        (self.endpoint, self.reporter) = enter(&job, self.rank())?;
+        let (endpoint, reporter) = enter(&job, self.rank())?;
+        replace(&mut self.endpoint, endpoint).discard();
+        self.reporter = reporter;
         for words in self.abandoned.drain(..) {
             // SAFETY: they came from a box, and the requests and peers that could reach them are gone.
             drop(unsafe { Box::from_raw(words) });

@@ -221,6 +221,10 @@ impl Recorder {
 
     /// Starts a call. A poll `repeats` if the call before it was one too, and failed.
     pub fn begin(&mut self, site: &Site, now: f64, repeats: bool) {
+        if self.call.unfinished {
+            // It is another thread's, and begins again when its wait ends.
+            self.extend(now, false);
+        }
         let site = [
             self.name(&site.call),
             self.name(site.file.as_deref().unwrap_or_default()),

@@ -47,9 +47,16 @@ impl Tracer {
         (!matches!(context.traffic, ContextId::PRECHECK | ContextId::REPORTS)).then_some(message)
     }
 
-    /// Bytes that the latest collective passes through shared memory, as the message that they stand for.
-    fn shared<'a>(&self, peer: usize, step: Step, len: usize, data: Option<&'a Data>) -> Message<'a> {
-        let (CollectiveId { context, sequence }, call) = self.calls.latest_collective;
+    /// Bytes that a collective passes through shared memory, as the message that they stand for.
+    fn shared<'a>(
+        &self,
+        id: CollectiveId,
+        peer: usize,
+        step: Step,
+        len: usize,
+        data: Option<&'a Data>,
+    ) -> Message<'a> {
+        let (CollectiveId { context, sequence }, call) = (id, self.calls.of_collective(id));
         let (tag, step) = (sequence as i32, Some(step));
         Message { peer, ordinal: None, context, tag, len, call, step, announced: false, data }
     }
@@ -96,11 +103,11 @@ impl Observer for Tracer {
                 self.calls.latest_call = self.recorder.call();
             }
             Event::NextStep(step) => self.next_step = Some(step),
-            Event::Shared { peer, step, len, data } => {
-                self.recorder.sent(&self.shared(peer, step, len, data), platform::now());
+            Event::Shared { id, peer, step, len, data } => {
+                self.recorder.sent(&self.shared(id, peer, step, len, data), platform::now());
             }
-            Event::Read { peer, step } => {
-                self.recorder.received(&self.shared(peer, step, 0, None), platform::now())
+            Event::Read { id, peer, step } => {
+                self.recorder.received(&self.shared(id, peer, step, 0, None), platform::now())
             }
             _ => {}
         }

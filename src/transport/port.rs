@@ -72,6 +72,10 @@ impl Port {
         *self.remote = Some(unsafe { RemotePort::new(pipes, self.rings.ranks.start + self.me) });
     }
 
+    pub fn rings(&self) -> &Arc<Rings> {
+        &self.rings
+    }
+
     /// Where the ranks are, if the job spans machines.
     pub fn placement(&self) -> Option<&Placement> {
         self.remote.as_ref().map(RemotePort::placement)

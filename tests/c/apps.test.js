@@ -13,7 +13,10 @@ import { browsers, isolation, launch, serve } from '../harness/browser.js';
 import { folderWith } from '../harness/command.js';
 
 const SOURCE = `#include <mpi.h>
-int main(void) { int sum = 1; MPI_Init(0, 0); MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+#include <pthread.h>
+static void *set(void *term) { *(int *)term = 1; return 0; }
+int main(void) { int sum = 0; pthread_t thread; pthread_create(&thread, 0, set, &sum); pthread_join(thread, 0);
+  MPI_Init(0, 0); MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
   __builtin_printf("%d", sum); return MPI_Finalize(); }`;
 
 const script = ({ compiler = {}, program = {}, world = {} }) => `

@@ -2,6 +2,9 @@
 import './compiler.js';
 import './libc.js';
 import './faults.js';
+import './threads.js';
+import './openmp.js';
+import './partition.js';
 import './declared.js';
 import './conformance.js';
 import './examples.js';

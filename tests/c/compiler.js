@@ -78,7 +78,7 @@ inNode('old code that cannot be repaired is told the cure', async () => {
 });
 
 inNode('careless old code compiles with warnings, and works', async () => {
-  const compiled = await program('programs/careless.c', { flags: ['-fopenmp'] });
+  const compiled = await program('programs/careless.c', { flags: ['-fno-openmp'] });
   for (const warning of [
     "'usleep'; add #include <unistd.h>",
     "'main' is not 'int'",
@@ -190,7 +190,7 @@ inNode('a compiler can be bounded in memory, cancelled and closed', async () => 
 inNode('only programs of a known format run, and only with the imports that exist', async () => {
   const { wasm } = await compile(EMPTY);
   const later = wasm.slice();
-  later[Buffer.from(wasm).lastIndexOf('"format":1') + 9] = '9'.charCodeAt(0);
+  later[Buffer.from(wasm).lastIndexOf('"format":2') + 9] = '9'.charCodeAt(0);
   await rejects(output({ wasm: later }), { code: 'invalid-argument', message: /format 9.*update/ });
   await rejects(output({ wasm: wasm.slice(0, 8) }), {
     code: 'invalid-argument',

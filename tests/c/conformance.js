@@ -2,19 +2,25 @@
 // conformance/expected/PROGRAM.nRANKS.txt is one case. Cases on which the two disagree are left out: structs
 // that mix sticky and plain bounds, and alltoallw on one rank.
 import { assert, environment, rejects, test, world } from '../harness/suite.js';
-import { program, read } from './support.js';
+import { program, read, readBytes } from './support.js';
 
 const SEED = '1';
 
 /** Components, which stand for their algorithms, and the algorithms for one rank or for several machines. */
 const LEFT_OUT = /^(basic|tuned|shm|hier|self|local|two_level.*)$/;
 
+/** The files of format 1 are those sources as release 0.1.0 compiled them, with -Os -g0 -s. */
+const BUILDS = {
+  32: (name) => readBytes(`conformance/${name}-format-1.wasm`),
+  64: async (name) => (await program(`conformance/${name}.c`, { headers: ['conformance/common.h'] })).wasm,
+};
+
 /** Runs the cases numbered below `limit`. */
-async function check(name, ranks, { limit = Infinity, multiMemory, algorithms }) {
+async function check(name, ranks, { limit = Infinity, multiMemory, algorithms, bits = 64 }) {
   const number = (line) => Number.parseInt(line, 10);
   const lines = (await read(`conformance/expected/${name}.n${ranks}.txt`)).trimEnd().split('\n');
   const expected = lines.filter((line) => number(line) < limit);
-  const { wasm } = await program(`conformance/${name}.c`, { headers: ['conformance/common.h'] });
+  const wasm = await BUILDS[bits](name);
   const args = [SEED, String(number(expected.at(-1)) + 1)];
   const { stdout } = await (await world(ranks)).run({ wasm, multiMemory }, { args, algorithms });
   const printed = new Set(stdout.split('\n'));
@@ -28,7 +34,10 @@ async function check(name, ranks, { limit = Infinity, multiMemory, algorithms })
 const SETS = [['datatypes', 2], ...[1, 2, 5, 8].map((ranks) => ['collectives', ranks])];
 
 for (const [name, ranks] of SETS) {
-  test(`conformance: all ${name} on ${ranks} ranks`, () => check(name, ranks, {}), { only: ['node'] });
+  for (const bits of [32, 64])
+    test(`conformance: all ${name} on ${ranks} ranks, in ${bits} bits`, () => check(name, ranks, { bits }), {
+      only: ['node'],
+    });
 }
 
 /** The names that the engine offers in place of a wrong one. */
@@ -71,7 +80,7 @@ for (const multiMemory of [true, false]) {
     `conformance: a part, ${multiMemory ? 'with' : 'without'} multi-memory`,
     async () => {
       assert.isTrue(WebAssembly.validate(TWO_MEMORIES), `${environment} has multi-memory`);
-      await check('datatypes', 2, { multiMemory });
+      for (const bits of [32, 64]) await check('datatypes', 2, { multiMemory, bits });
       await check('collectives', 2, { multiMemory, limit: 160 });
       await check('collectives', 5, { multiMemory, limit: 96 });
     },

@@ -5,12 +5,14 @@ import { environment } from '../harness/suite.js';
 /** In an app the compiler lies beside this package. In the checkout, a page has to be told. */
 export const clangUrl = environment === 'node' ? undefined : '/node_modules/@yowasp/clang/gen';
 
-/** The text of a file, by its path from this folder. */
-export async function read(path) {
+/** A file, by its path from this folder. */
+export async function readBytes(path) {
   const url = new URL(path, import.meta.url);
-  if (environment === 'node') return (await import('node:fs/promises')).readFile(url, 'utf8');
-  return (await fetch(url)).text();
+  if (environment === 'node') return (await import('node:fs/promises')).readFile(url);
+  return (await fetch(url)).arrayBuffer();
 }
+
+export const read = async (path) => new TextDecoder().decode(await readBytes(path));
 
 /** The number of the line that has the comment "line of NAME". */
 export async function lineOf(path, name) {

@@ -80,9 +80,10 @@ it('the compiler writes into a named pipe, and does not replace it', { timeout: 
   for (const flags of ['', '-c']) {
     const reader = 'rm -f pipe; mkfifo pipe; cat pipe > piped &';
     const line = `${reader} if (tutti cc ${flags} empty.c -o pipe); then wait; else kill $!; fi`;
+    await shell(`tutti cc ${flags} empty.c -o plain`);
     assert.equal((await shell(line)).stderr, '');
     assert.ok(statSync(join(cwd, 'pipe')).isFIFO());
-    assert.ok(WebAssembly.validate(readFileSync(join(cwd, 'piped'))));
+    assert.deepEqual(readFileSync(join(cwd, 'piped')), readFileSync(join(cwd, 'plain')));
   }
 });
 

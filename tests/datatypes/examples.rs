@@ -7,10 +7,10 @@ use tutti::datatype::{Basic, Combiner, Datatype, Distribution, Order};
 const INT: Datatype = Datatype::basic(Basic::Int);
 
 #[test]
-fn predefined_types_have_the_sizes_of_c_on_wasm32() {
+fn predefined_types_have_the_sizes_of_c_on_64_bit_linux() {
     for (name, size, extent) in [
-        ("MPI_LONG", 4, 4),
-        ("MPI_AINT", 4, 4),
+        ("MPI_LONG", 8, 8),
+        ("MPI_AINT", 8, 8),
         ("MPI_COUNT", 8, 8),
         ("MPI_WCHAR", 4, 4),
         ("MPI_C_BOOL", 1, 1),
@@ -18,7 +18,7 @@ fn predefined_types_have_the_sizes_of_c_on_wasm32() {
         ("MPI_C_LONG_DOUBLE_COMPLEX", 32, 32),
         ("MPI_COMPLEX16", 16, 16),
         ("MPI_SHORT_INT", 6, 8),
-        ("MPI_LONG_INT", 8, 8),
+        ("MPI_LONG_INT", 12, 16),
         ("MPI_DOUBLE_INT", 12, 16),
         ("MPI_LONG_DOUBLE_INT", 20, 32),
         ("MPI_2DOUBLE_PRECISION", 16, 16),
@@ -29,10 +29,12 @@ fn predefined_types_have_the_sizes_of_c_on_wasm32() {
         assert_eq!((datatype.size(), datatype.extent()), (size, extent), "{name}");
     }
     for &basic in Basic::ALL {
-        assert_eq!(
-            (Basic::from_code(basic.code()), Basic::from_name(basic.name())),
-            (Some(basic), Some(basic))
-        );
+        let named = Basic::from_name(basic.name()).unwrap();
+        assert_eq!(Basic::from_code(basic.code()), Some(basic));
+        assert!(basic == named || basic == named.in_32_bits());
+    }
+    for (basic, size) in [(Basic::Long, 4), (Basic::UnsignedLong, 4), (Basic::Aint, 4), (Basic::LongInt, 8)] {
+        assert_eq!((basic.in_32_bits().size(), basic.in_32_bits().name()), (size, basic.name()));
     }
     assert_eq!((Basic::from_code(0), Basic::from_code(250)), (None, None));
     assert_eq!((Basic::Double.pair(), Basic::Char.pair()), (Some(Basic::Float64Int), None));

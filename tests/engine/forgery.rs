@@ -149,7 +149,7 @@ fn a_message_that_is_not_announced_under_check_is_refused() {
 #[test]
 fn a_report_that_the_verdict_cannot_use_is_refused() {
     let changes: [fn(&mut Report); 2] = [
-        |report| match &mut report.blocked.as_mut().unwrap().awaited[0].what {
+        |report| match &mut report.blocked[0].awaited[0].what {
             Pending::Receive(letter) => letter.peer = Some(3),
             other => unreachable!("{other:?}"),
         },

@@ -12,5 +12,6 @@ mod mixed_types;
 mod referee;
 mod relay;
 mod services;
+mod threads;
 mod values;
 mod wildcards;

@@ -31,9 +31,9 @@ function places(name, { labels }, marked) {
   return [...new Set(labels.map(named))];
 }
 
-test('the gallery has at least 40 wrong programs, in both languages', () => {
+test('the gallery has at least 40 wrong programs, in each language', () => {
   assert.ok(wrong.length >= 40);
-  assert.deepEqual(new Set(wrong.map((name) => name.split('.').at(-1))), new Set(['c', 'js']));
+  assert.deepEqual(new Set(wrong.map((name) => name.split('.').at(-1))), new Set(['c', 'cpp', 'js']));
 });
 
 for (const name of wrong) {

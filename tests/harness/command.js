@@ -1,4 +1,5 @@
 // Runs the `tutti` command, and other programs, for tests.
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -12,6 +13,8 @@ export const cli = join(root, 'dist/node/cli.js');
 /** Gives `{ status, stdout, stderr, bytes }`. Without `input`, standard input stays open and silent. */
 export async function command(program, args, { input, ...options } = {}) {
   const child = spawn(program, args, { timeout: 60_000, ...options });
+  // A program need not read its input.
+  child.stdin.on('error', (error) => assert.equal(error.code, 'EPIPE'));
   if (input !== undefined) child.stdin.end(input);
   const [bytes, stderr, [status]] = await Promise.all([
     buffer(child.stdout),

@@ -75,6 +75,28 @@ test(
   SLOW,
 );
 
+test(
+  'C++ cannot catch its way past a limit, and its exceptions and jumps are metered',
+  () => {
+    const { loop, allocate, recurse, deadlock, abort } = COMMON;
+    return expectVerdicts(
+      'unruly.cpp',
+      {
+        ...{ loop, allocate, recurse, deadlock, abort },
+        print: ['OLE'],
+        throw: ['TLE'],
+        uncaught: ['RTE', /std::runtime_error: the bottom/],
+        thread: ['RTE', /only one thread/],
+        'jump-often': ['AC'],
+        'throw-often': ['AC'],
+        openmp: ['AC'],
+      },
+      ['loop', 'thread'],
+    );
+  },
+  SLOW,
+);
+
 const RECURSIONS = {
   'a.js': `const dive = () => { console.error(''); return dive() + 1; };
     export default dive;`,

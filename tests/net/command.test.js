@@ -89,6 +89,12 @@ for (const ranks of [
   });
 }
 
+test("threads' output keeps its order across machines", { timeout }, async () => {
+  const source = join(root, 'tests/c/programs/threads.c');
+  await tutti(['run', '-n', '1', source, 'cores'], { timeout });
+  assert.equal(await outputOf([1, 1], source, 'order'), `${[...Array(400).keys()].join('\n')}\n`);
+});
+
 test('host 0 makes up a room, and machines are numbered as they join', { timeout }, async () => {
   const [first, second] = lab.machines;
   const lead = first.start(

@@ -84,7 +84,7 @@ playground(['chromium'], (test) => {
     await tab.press('C');
     await tab.sees('.cm-line', /MPI_Init/);
     await tab.press('Run');
-    await tab.sees('.status', /Loading the compiler, \d+ of 104 MB/);
+    await tab.sees('.status', /Loading the compiler, \d+ of 74 MB/);
     await tab.sees('.line', /^0ring: 6, reduce: 6$/);
     assert.equal(await hasCompiler(tab), true);
     await tab.sees('.status', /^Done/);

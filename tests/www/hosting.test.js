@@ -15,8 +15,7 @@ it('the playground in the package is small, and `site` adds the compiler to a co
   assert.ok(bytes < 10e6, `dist/www has ${bytes} bytes`);
   const site = join(folderWith(), 'public');
   assert.equal((await command(process.execPath, ['scripts/site.js', site], { cwd: root })).status, 0);
-  for (const file of ['index.html', 'clang/llvm.core.wasm', 'clang/llvm-resources.tar'])
-    assert.ok(statSync(join(site, file)).size > 0);
+  for (const file of ['index.html', 'clang/llvm.core.wasm']) assert.ok(statSync(join(site, file)).size > 0);
 });
 
 playground(['chromium', 'firefox'], (test) => {

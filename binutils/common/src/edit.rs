@@ -24,6 +24,11 @@ impl Code {
         Self { content: encoded(&functions), moves: Vec::new() }
     }
 
+    /// The moves in a module where the section's content starts at this offset.
+    pub fn moves_from(&self, offset: u32) -> Vec<Move> {
+        self.moves.iter().map(|&[new, old]| [offset + new, old]).collect()
+    }
+
     /// `moves` count from the start of `body`.
     pub fn push(&mut self, body: &[u8], moves: impl IntoIterator<Item = Move>) {
         body.encode(&mut self.content);

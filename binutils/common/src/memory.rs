@@ -1,9 +1,13 @@
 //! The instructions that take an address, and the scratch locals with which a rewriter gets at it.
 
 use crate::Result;
+use crate::edit::Move;
 use wasm_encoder::reencode::{Reencode, RoundtripReencoder};
 use wasm_encoder::{Encode, ValType};
 use wasmparser::{BinaryReader, FunctionBody, Operator};
+
+/// All that a 32-bit memory can have.
+pub const MAX_PAGES: u64 = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operand {
@@ -148,6 +152,20 @@ impl Locals {
         self.types.push(kind);
         self.scratch.push(((slot, kind), index));
         index
+    }
+
+    /// The body that replaces `old`, and its moves. Those that are given count from the start of `code`.
+    pub fn before(
+        &self,
+        old: &FunctionBody,
+        prologue: &[u8],
+        code: &[u8],
+        moves: Vec<Move>,
+    ) -> (Vec<u8>, Vec<Move>) {
+        let head = [&self.declaration(), prologue].concat();
+        let moves = moves.into_iter().map(|[new, old]| [head.len() as u32 + new, old]);
+        let moves = std::iter::once([0, old.range().start as u32]).chain(moves).collect();
+        ([&head, code].concat(), moves)
     }
 
     /// The start of a function's body.

@@ -1,8 +1,9 @@
 //! Rewrites one function. Its own instructions are copied as they are.
 
-use crate::costs::{BULK_SHIFT, IMPORT_CALL};
+use crate::costs::{BULK_SHIFT, IMPORT_CALL, cost};
 use common::Result;
 use common::edit::Move;
+use common::memory::Locals;
 use wasm_encoder::{BlockType, InstructionSink, ValType};
 use wasmparser::{FunctionBody, Operator};
 
@@ -36,8 +37,11 @@ pub const GLOBALS: [(&str, ValType); 7] = [
 
 pub struct Function<'a> {
     pub body: FunctionBody<'a>,
+    pub parameters: usize,
     pub result: BlockType,
     pub frame: u64,
+    /// If the module has a harness, the function to call as graded code is left.
+    pub end_marker: Option<u32>,
     /// If the function is graded, those to call as graded code is entered and left.
     pub markers: Option<[u32; 2]>,
     pub first_global: u32,
@@ -94,6 +98,19 @@ impl Function<'_> {
         }
     }
 
+    /// The frames that an exception unwinds have no epilogue. So a function that catches keeps its own `Stack` and
+    /// `Depth` in the locals `saved`, and returns to them.
+    fn resume(&self, code: &mut InstructionSink, saved: [u32; 2]) {
+        let [stack, depth] = [Global::Stack, Global::Depth].map(|name| self.global(name));
+        code.local_get(saved[0]).global_set(stack);
+        if let Some(end) = self.end_marker {
+            code.global_get(depth).local_get(saved[1]).i32_ne().if_(BlockType::Empty);
+            code.local_get(saved[1]).global_set(depth);
+            self.switch_grading(code, end, false);
+            code.end();
+        }
+    }
+
     /// `owed` is the cost of the code since control last could have left.
     fn before(&self, code: &mut InstructionSink, operator: &Operator, owed: &mut u64) {
         use Operator::*;
@@ -111,6 +128,9 @@ impl Function<'_> {
             Call { function_index } if *function_index < self.imported_functions => *owed += IMPORT_CALL,
             Call { .. } | CallIndirect { .. } | Return | Unreachable => {}
             Br { .. } | BrIf { .. } | BrTable { .. } | Loop { .. } | If { .. } | Else | End => {}
+            Throw { .. } | Rethrow { .. } | Catch { .. } | Delegate { .. } => {}
+            // With one thread nothing could end the wait but real time.
+            MemoryAtomicWait32 { .. } | MemoryAtomicWait64 { .. } => _ = code.unreachable(),
             _ => return,
         }
         if *owed > 0 {
@@ -121,10 +141,11 @@ impl Function<'_> {
         }
     }
 
-    fn after(&self, code: &mut InstructionSink, operator: &Operator) {
+    fn after(&self, code: &mut InstructionSink, operator: &Operator, saved: Option<[u32; 2]>) {
         let scratch = self.global(Global::Scratch);
         match operator {
             Operator::Loop { .. } => self.check_limit(code),
+            Operator::Catch { .. } if let Some(saved) = saved => self.resume(code, saved),
             Operator::MemoryGrow { .. } => {
                 code.global_set(scratch).global_get(scratch).global_get(scratch).i32_const(-1).i32_eq();
                 code.if_(BlockType::Empty)
@@ -137,31 +158,34 @@ impl Function<'_> {
         }
     }
 
-    /// `charges` are the costs that fall due at offsets in `wasm`, in order.
-    pub fn rewrite(
-        &self,
-        wasm: &[u8],
-        charges: impl Iterator<Item = (usize, u64)>,
-    ) -> Result<(Vec<u8>, Vec<Move>)> {
+    fn catches(&self) -> Result<bool> {
+        let mut operators = self.body.get_operators_reader()?.into_iter();
+        Ok(operators.any(|operator| matches!(operator, Ok(Operator::Catch { .. }))))
+    }
+
+    pub fn rewrite(&self, wasm: &[u8]) -> Result<(Vec<u8>, Vec<Move>)> {
         let mut operators = self.body.get_operators_reader()?;
-        let mut code = wasm[self.body.range().start..operators.original_position()].to_vec();
+        let mut locals = Locals::of(&self.body, self.parameters)?;
+        let saved = self.catches()?.then(|| [0, 1].map(|slot| locals.scratch(slot, ValType::I32)));
+        let mut code = locals.declaration();
         let mut moves = vec![[0, self.body.range().start as u32]];
         self.prologue(&mut InstructionSink::new(&mut code));
+        for (local, global) in saved.into_iter().flatten().zip([Global::Stack, Global::Depth]) {
+            InstructionSink::new(&mut code).global_get(self.global(global)).local_set(local);
+        }
         // The function's own `end` closes this block, so that branches out of it reach the epilogue.
         InstructionSink::new(&mut code).block(self.result);
-        let (mut charges, mut owed, mut copied) = (charges.peekable(), 0, 0);
+        let (mut owed, mut copied) = (0, 0);
         while !operators.eof() {
             let (operator, offset) = operators.read_with_offset()?;
-            while let Some((_, cost)) = charges.next_if(|(at, _)| *at <= offset) {
-                owed += cost;
-            }
+            owed += cost(&operator)?;
             self.before(&mut InstructionSink::new(&mut code), &operator, &mut owed);
             if code.len() != copied {
                 moves.push([code.len() as u32, offset as u32]);
             }
             code.extend_from_slice(&wasm[offset..operators.original_position()]);
             copied = code.len();
-            self.after(&mut InstructionSink::new(&mut code), &operator);
+            self.after(&mut InstructionSink::new(&mut code), &operator, saved);
         }
         self.epilogue(&mut InstructionSink::new(&mut code));
         InstructionSink::new(&mut code).end();

@@ -1,12 +1,12 @@
 //! Makes a wasm module count its instructions and bound its stack. It is a wasm module itself, which only the
 //! judge loads; pkg/judge/meter.ts is its other side.
 //!
-//! `finite-wasm` finds what each stretch of code costs and how large each frame is. Its own instrumenter calls an
-//! import at every load and store, and renumbers functions. Here its findings become inline updates of exported
-//! globals instead, so that names and line tables still fit.
+//! The counters are exported globals, which the code updates inline. No index changes, so that names and line
+//! tables still fit. A limit ends the run with a trap, which no `catch` can stop.
 
 mod body;
 mod costs;
+mod frames;
 mod module;
 
 use common::call::{pairs_as_bytes, serve};

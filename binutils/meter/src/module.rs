@@ -1,11 +1,10 @@
 //! Rewrites a module: its code, and its globals and exports, which gain the meter's. No index changes.
 
 use crate::body::{Function, GLOBALS};
-use crate::costs::{Fees, Frames};
+use crate::frames;
 use common::Result;
 use common::edit::{Additions, Code, Edit, Move, rebuild};
 use common::outline::Outline;
-use finite_wasm::gas::InstrumentationKind;
 use wasm_encoder::{BlockType, ConstExpr, ValType};
 use wasmparser as wp;
 
@@ -41,14 +40,7 @@ fn admit(outline: &Outline) -> Result<()> {
     if outline.tables.len() > 1 {
         return Err("several tables".into());
     }
-    let mut fees = Fees::default();
-    for (_, body) in outline.bodies() {
-        let mut operators = body.get_operators_reader()?;
-        while !operators.eof() {
-            operators.visit_operator(&mut fees)?;
-        }
-    }
-    fees.refused.map_or(Ok(()), |proposal| Err(proposal.replace('_', " ").into()))
+    Ok(())
 }
 
 fn markers(outline: &Outline) -> Result<[u32; 2]> {
@@ -59,24 +51,19 @@ fn markers(outline: &Outline) -> Result<[u32; 2]> {
 }
 
 fn code(wasm: &[u8], outline: &Outline, markers: Option<[u32; 2]>) -> Result<Code> {
-    let found = finite_wasm::Analysis::new().with_stack(Frames).with_gas(Fees::default()).analyze(wasm)?;
     let mut code = Code::new(outline.bodies().len());
-    for (index, (number, body)) in outline.bodies().enumerate() {
+    for ((number, body), frame) in outline.bodies().zip(frames::sizes(wasm)?) {
         let function = Function {
             body: body.clone(),
+            parameters: outline.signature(number).params().len(),
             result: result_of(outline.signature(number))?,
-            frame: (found.function_frame_sizes[index] + found.function_operand_stack_sizes[index])
-                .min(1 << 30),
+            frame: frame.min(1 << 30),
+            end_marker: markers.map(|[_, end]| end),
             markers: markers.filter(|&[start, end]| start < number && number < end),
             first_global: outline.globals,
             imported_functions: outline.imported_functions,
         };
-        let points =
-            found.gas_offsets[index].iter().zip(&found.gas_costs[index]).zip(&found.gas_kinds[index]);
-        let charges = points
-            .filter(|(_, kind)| **kind != InstrumentationKind::Unreachable)
-            .map(|((&offset, fee), _)| (offset, fee.constant));
-        let (bytes, moves) = function.rewrite(wasm, charges)?;
+        let (bytes, moves) = function.rewrite(wasm)?;
         code.push(&bytes, moves);
     }
     Ok(code)
@@ -98,5 +85,5 @@ pub fn instrument(wasm: &[u8], harnessed: bool) -> Result<(Vec<u8>, Vec<Move>)> 
         additions.global(&format!("meter.{name}"), kind, &first);
     }
     let (metered, code_offset) = rebuild(wasm, &code, &additions, |_| Ok(Edit::Keep))?;
-    Ok((metered, code.moves.iter().map(|&[new, old]| [code_offset + new, old]).collect()))
+    Ok((metered, code.moves_from(code_offset)))
 }

@@ -3,9 +3,10 @@
 mod lines;
 mod lower;
 mod program;
+mod relocate;
 mod warm;
 
-use common::call::serve;
+use common::call::{pairs_as_bytes, serve};
 use common::edit::encoded;
 use wasm_encoder::reencode::{Reencode, RoundtripReencoder};
 use wasm_encoder::{MemorySection, MemoryType, Section};
@@ -29,6 +30,15 @@ extern "C" fn line_table() -> bool {
         Ok(vec![lines::table(|name| {
             NAMES.iter().position(|known| *known == name).map(|at| &sections[at][..])
         })])
+    })
+}
+
+/// Takes a program. Gives one that runs in a part of a shared memory, and its moves.
+#[unsafe(no_mangle)]
+extern "C" fn relocate() -> bool {
+    serve(|[wasm]| {
+        let (relocated, moves) = relocate::program(&wasm)?;
+        Ok(vec![relocated, pairs_as_bytes(&moves)])
     })
 }
 

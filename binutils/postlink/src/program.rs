@@ -55,7 +55,7 @@ pub fn finish(linked: &[u8], own: &BTreeSet<usize>, spawn_import: &str) -> Resul
     for (index, body) in outline.bodies() {
         let prologue = if warmed.contains(&index) { &prologue[..] } else { &[] };
         let (bytes, moves) = match &lowering {
-            Some(lowering) => lowering.function(index, body, prologue)?,
+            Some(lowering) => lowering.function(index, body, prologue, is_own(body))?,
             None => copied(linked, body, prologue)?,
         };
         code.push(&bytes, if is_own(body) { moves } else { vec![[0, NO_LINES]] });

@@ -1,8 +1,16 @@
-/* The C library's unistd.h, with what Tutti's runtime adds. */
+/* musl's unistd.h, with what glibc's adds. */
 #pragma once
 #include_next <unistd.h>
 
-#ifdef __cplusplus
-extern "C"
-#endif
-pid_t getppid(void);
+#define _SC_LEVEL1_ICACHE_SIZE 185
+#define _SC_LEVEL1_ICACHE_ASSOC 186
+#define _SC_LEVEL1_ICACHE_LINESIZE 187
+#define _SC_LEVEL1_DCACHE_SIZE 188
+#define _SC_LEVEL1_DCACHE_ASSOC 189
+#define _SC_LEVEL1_DCACHE_LINESIZE 190
+#define _SC_LEVEL2_CACHE_SIZE 191
+#define _SC_LEVEL2_CACHE_ASSOC 192
+#define _SC_LEVEL2_CACHE_LINESIZE 193
+#define _SC_LEVEL3_CACHE_SIZE 194
+#define _SC_LEVEL3_CACHE_ASSOC 195
+#define _SC_LEVEL3_CACHE_LINESIZE 196

@@ -1,17 +1,11 @@
 /* Gives a cause to failures that would otherwise be a bare trap, or pass unnoticed. */
 #include "runtime.h"
-#include <pthread.h>
 #include <stdlib.h>
 
 WEAK void abort(void) { __tutti_fault("abort() was called"); }
 
 /* What -fsanitize=null calls. */
 void __ubsan_handle_type_mismatch_minimal_abort(void) { __tutti_fault("bad address: a null pointer was dereferenced"); }
-
-/* Few programs check this call's result, and the rest would go on with the work undone. */
-WEAK int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *), void *argument) {
-  __tutti_fault("pthread_create was called, but a rank has only one thread");
-}
 
 /* Address 0 is readable in wasm, so atoi(argv[1]) with no argument would quietly give 0. */
 static const char *present(const char *text) {

@@ -1,6 +1,5 @@
 /* Programs append with sprintf(line, "%s more", line), which works with glibc. This C library's sprintf starts by
  * emptying its target, so here the text is made apart and then copied. */
-#define _GNU_SOURCE
 #include "runtime.h"
 #include <stdarg.h>
 #include <stdio.h>

@@ -7,8 +7,6 @@
 
 typedef int Compare(const void *, const void *);
 
-void __qsort_r(void *base, size_t count, size_t size, int (*compare)(const void *, const void *, void *), void *context);
-
 /* Merges two adjacent runs through `spare`, which holds the first. The choice is arithmetic, not a branch,
  * since on unsorted data no predictor can guess it. */
 static inline __attribute__((always_inline)) void merge(char *out, char *right, char *end, size_t size,

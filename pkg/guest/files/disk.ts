@@ -20,6 +20,7 @@ const statOf = (stats: fs.Stats): Stat => ({
   link: stats.isSymbolicLink(),
   special: !stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink(),
   size: stats.size,
+  modified: stats.mtimeMs,
 });
 
 const flagsOf = ({ write, create, exclusive, truncate, append }: OpenMode): number =>
@@ -94,6 +95,7 @@ export function diskFiles(root: string): FileSystem {
     makeDirectory: (path) => attempt(() => fs.mkdirSync(real(path))),
     remove: (path, directory) => attempt(() => (directory ? fs.rmdirSync : fs.unlinkSync)(real(path))),
     rename: (from, to) => attempt(() => fs.renameSync(real(from), real(to))),
+    touch: (path, modified) => attempt(() => fs.utimesSync(real(path), modified / 1000, modified / 1000)),
     open(path, mode) {
       const handle = attempt(() => openFile(real(path), mode));
       if (statOf(fs.fstatSync(handle)).special) special.add(handle);

@@ -8,6 +8,7 @@ interface File {
   /** Zero beyond `size`. */
   data: Uint8Array;
   size: number;
+  modified: number;
   /** Whether `data` is ours to change, and counts against the quota. */
   written: boolean;
   /** Its name and its open handles. */
@@ -16,6 +17,7 @@ interface File {
 
 interface Folder {
   id: number;
+  modified: number;
   entries: Map<string, File | Folder>;
 }
 
@@ -28,11 +30,12 @@ export const DEFAULT_QUOTA = 2 ** 30;
 let lastId = 0;
 
 const isFolder = (node: File | Folder): node is Folder => 'entries' in node;
-const newFolder = (): Folder => ({ id: --lastId, entries: new Map() });
+const newFolder = (): Folder => ({ id: --lastId, modified: Date.now(), entries: new Map() });
 const newFile = (data: Uint8Array): File => ({
   id: --lastId,
   data,
   size: data.length,
+  modified: Date.now(),
   written: false,
   references: 1,
 });
@@ -40,6 +43,7 @@ const statOf = (node: File | Folder): Stat => ({
   id: node.id,
   directory: isFolder(node),
   size: isFolder(node) ? 0 : node.size,
+  modified: node.modified,
 });
 
 export class MemoryFiles implements FileSystem {
@@ -126,6 +130,10 @@ export class MemoryFiles implements FileSystem {
     target.entries.set(target.name, node);
   }
 
+  touch(path: string, modified: number): void {
+    this.#find(path).modified = modified;
+  }
+
   open(path: string, mode: OpenMode): number {
     const { entries, name } = this.#place(path);
     let node = name === '' ? this.#root : entries.get(name);
@@ -162,6 +170,7 @@ export class MemoryFiles implements FileSystem {
     }
     file.data.set(data, end - data.length);
     file.size = size;
+    file.modified = Date.now();
     return end;
   }
 
@@ -183,6 +192,7 @@ export class MemoryFiles implements FileSystem {
     data.set(file.data.subarray(0, file.size));
     file.data = data;
     file.written = true;
+    file.modified = Date.now();
   }
 
   #spend(bytes: number): void {

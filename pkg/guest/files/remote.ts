@@ -103,6 +103,7 @@ export function connectFiles(
       makeDirectory: files('makeDirectory'),
       remove: files('remove'),
       rename: files('rename'),
+      touch: files('touch'),
       open: files('open'),
       statOpen: files('statOpen'),
       read: (handle, at, length) => readWhole((...part) => files('read')(handle, ...part), at, length),

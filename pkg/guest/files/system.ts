@@ -10,6 +10,8 @@ export interface Stat {
   /** A device, a pipe or a socket. Clang writes into such a file, where it would replace a regular one. */
   special?: boolean;
   size: number;
+  /** When it was last changed, in milliseconds since 1970. */
+  modified?: number;
 }
 
 export interface OpenMode {
@@ -31,6 +33,8 @@ export interface FileSystem {
   makeDirectory(path: string): void;
   remove(path: string, directory: boolean): void;
   rename(from: string, to: string): void;
+  /** Sets the time of the last change. */
+  touch(path: string, modified: number): void;
   /** Returns a handle, for the calls below. */
   open(path: string, mode: OpenMode): number;
   statOpen(handle: number): Stat;
@@ -98,6 +102,7 @@ export function mount(outer: FileSystem, at: string, inner: FileSystem): FileSys
       if (isInner(from) !== isInner(to)) throw new FileError('EXDEV');
       owner(from).rename(local(from), local(to));
     },
+    touch: (path, modified) => owner(path).touch(local(path), modified),
     open: (path, mode) => owner(path).open(local(path), mode) * 2 + Number(isInner(path)),
     statOpen: (handle) => holder(handle).statOpen(handle >> 1),
     read: (handle, from, length) => holder(handle).read(handle >> 1, from, length),

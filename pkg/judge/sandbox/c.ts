@@ -3,6 +3,7 @@
  * repeat. It has no files and no environment.
  */
 import type { TuttiError } from '../../error.ts';
+import { originalOffset } from '../../guest/binutils.ts';
 import { inputOf, PIPES } from '../../guest/files/streams.ts';
 import { FileError, type FileSystem } from '../../guest/files/system.ts';
 import { openMpi } from '../../guest/mpi.ts';
@@ -10,7 +11,6 @@ import { Fault, Program } from '../../guest/program.ts';
 import { formatFrames } from '../../guest/stack.ts';
 import type { System } from '../../guest/wasi.ts';
 import type { Runner } from '../../worker/runtime.ts';
-import { originalOffset } from '../meter.ts';
 import { excerpt } from '../text.ts';
 import { Counters } from './counters.ts';
 import { type CProgram, MESSAGE_LENGTH, type RunPlan } from './protocol.ts';
@@ -61,7 +61,12 @@ const runC: Runner<RunPlan<CProgram>> = (runtime, plan) => {
   // A report has each rank's line already.
   const fail = (error: TuttiError) =>
     rank.failWith(error, error.report?.labels.length ? '' : stackOf(program.callers()));
-  const mpi = openMpi(runtime, module, { hostname: HOSTNAME, fail, place: () => program.callSite() });
+  const mpi = openMpi(runtime, module, {
+    hostname: HOSTNAME,
+    fail,
+    place: () => program.callSite(),
+    escaped: (error) => program.terminateFor(error),
+  });
   const imports: WebAssembly.ModuleImports = {};
   for (const [name, call] of Object.entries(mpi.imports) as [string, (...args: unknown[]) => unknown][]) {
     imports[name] = (...args: unknown[]) => rank.call(counters.graded, () => call(...args));

@@ -5,6 +5,7 @@
 
 use super::communicators::Communicator;
 use super::datatypes::{MARKERS, Type};
+use super::guest::Argument::{Int, Word};
 use super::guest::{Ptr, reserve};
 use super::{Binding, abi};
 use crate::{Result, bail};
@@ -23,7 +24,7 @@ pub struct Keyval {
     owner: Owner,
     copy: u32,
     delete: u32,
-    extra: u32,
+    extra: u64,
 }
 
 /// It has its own copy of the callbacks, since it may outlive its key's handle.
@@ -32,7 +33,7 @@ pub struct Attribute {
     object: u32,
     key: i32,
     keyval: Keyval,
-    value: u32,
+    value: u64,
 }
 
 impl Binding {
@@ -57,7 +58,7 @@ impl Binding {
         Ok(keyval)
     }
 
-    pub fn keyval_create(&self, owner: Owner, copy: u32, delete: u32, out: Ptr, extra: u32) -> Result<()> {
+    pub fn keyval_create(&self, owner: Owner, copy: u32, delete: u32, out: Ptr, extra: u64) -> Result<()> {
         if copy > abi::COMM_DUP_FN {
             self.guest.check_function(copy)?;
         }
@@ -108,14 +109,14 @@ impl Binding {
             self.guest.call_checked(
                 "attribute's delete",
                 keyval.delete,
-                &[object, key as u32, value, keyval.extra],
+                &[Word(object.into()), Int(key), Word(value), Word(keyval.extra)],
             )?;
         }
         self.attributes.borrow_mut().retain(|found| (found.object, found.key) != (object, key));
         Ok(())
     }
 
-    pub fn attr_set(&self, owner: Owner, object: u32, key: i32, value: u32) -> Result<()> {
+    pub fn attr_set(&self, owner: Owner, object: u32, key: i32, value: u64) -> Result<()> {
         let keyval = match self.checked_attribute(owner, object, key)? {
             Some(old) => self.delete(old).map(|()| old.keyval)?,
             None => self.keyval(owner, key)?,
@@ -123,18 +124,18 @@ impl Binding {
         self.attach(Attribute { object, key, keyval, value })
     }
 
-    pub fn attr_get(&self, owner: Owner, object: u32, key: i32, out: u32, flag: Ptr) -> Result<()> {
+    pub fn attr_get(&self, owner: Owner, object: u32, key: i32, out: u64, flag: Ptr) -> Result<()> {
         self.check_owner(owner, object)?;
         let value = match self.predefined_attribute(key)?.filter(|_| owner == Owner::Comm) {
             None => self.checked_attribute(owner, object, key)?.map(|found| found.value),
             predefined => predefined,
         };
         self.guest.put(flag, value.is_some().into())?;
-        value.map_or(Ok(()), |value| self.guest.put_word(Ptr::new(out), value))
+        value.map_or(Ok(()), |value| self.guest.put_word(self.guest.words(out), value))
     }
 
     /// Such an attribute is the address of an `int` in the program's memory.
-    fn predefined_attribute(&self, key: i32) -> Result<Option<u32>> {
+    fn predefined_attribute(&self, key: i32) -> Result<Option<u64>> {
         let value = match key {
             abi::TAG_UB => i32::MAX,
             abi::IO => abi::ANY_SOURCE,
@@ -145,8 +146,7 @@ impl Binding {
             _ => return Ok(None),
         };
         if self.predefined_values.get() == 0 {
-            self.predefined_values
-                .set(self.guest.malloc(4 * (abi::UNIVERSE_SIZE - abi::TAG_UB + 1) as usize)?);
+            self.predefined_values.set(self.guest.malloc(4 * (abi::UNIVERSE_SIZE - abi::TAG_UB + 1) as u64)?);
         }
         let place = Ptr::new(self.predefined_values.get()).at((key - abi::TAG_UB) as usize);
         self.guest.put(place, value.into())?;
@@ -177,21 +177,28 @@ impl Binding {
             let _ = self.strip(copy);
             self.unmake(copy);
         }
-        self.guest.put_word(out, if outcome.is_ok() { copy } else { null })?;
+        self.guest.put_handle(out, if outcome.is_ok() { copy } else { null })?;
         outcome
     }
 
-    fn copied_value(&self, Attribute { object, key, keyval, value }: Attribute) -> Result<Option<u32>> {
+    fn copied_value(&self, Attribute { object, key, keyval, value }: Attribute) -> Result<Option<u64>> {
         match keyval.copy {
             abi::COMM_NULL_COPY_FN => Ok(None),
             abi::COMM_DUP_FN => Ok(Some(value)),
             function => {
-                let block = self.guest.block(8)?;
-                let (out, flag) = (block.start, block.start.at(1));
-                self.guest.write(out.address, &[0; 8])?;
-                let arguments = [object, key as u32, keyval.extra, value, out.address, flag.address];
+                let block = self.guest.block(16)?;
+                let (out, flag) = (self.guest.words(block.start.address), block.start.at(2));
+                self.guest.write(out.address, &[0; 16])?;
+                let arguments = [
+                    Word(object.into()),
+                    Int(key),
+                    Word(keyval.extra),
+                    Word(value),
+                    Word(out.address),
+                    Word(flag.address),
+                ];
                 self.guest.call_checked("attribute's copy", function, &arguments)?;
-                (self.guest.get(flag)? != 0).then(|| self.guest.handle(out)).transpose()
+                (self.guest.get(flag)? != 0).then(|| self.guest.word(out)).transpose()
             }
         }
     }

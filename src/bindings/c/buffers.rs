@@ -1,6 +1,6 @@
 //! Turns a call's pointers, counts and datatypes into the engine's checked buffers.
 
-use super::guest::{self, LOWEST_ADDRESS, Ptr};
+use super::guest::{self, LOWEST_ADDRESS, Ptr, narrow};
 use super::{Binding, abi};
 use crate::buffer::{Buffer, Parts};
 use crate::datatype::Datatype;
@@ -9,7 +9,7 @@ use crate::{Class, Error, Result, bail};
 
 /// An address, a count and a datatype.
 #[derive(Clone, Copy)]
-pub struct Data(pub u32, pub i64, pub u32);
+pub struct Data(pub u64, pub i64, pub u32);
 
 #[inline]
 fn is_above_null(buffer: &Buffer) -> bool {
@@ -18,7 +18,7 @@ fn is_above_null(buffer: &Buffer) -> bool {
 }
 
 #[cold]
-fn not_a_buffer(address: u32) -> Error {
+fn not_a_buffer(address: u64) -> Error {
     let message = match address {
         abi::IN_PLACE => "MPI_IN_PLACE is not allowed as this buffer on this rank; pass real memory".into(),
         abi::BOTTOM => "a buffer is a null pointer but its count is not 0; allocate it on this rank".into(),
@@ -36,7 +36,7 @@ impl Binding {
     }
 
     #[inline(always)]
-    pub fn buffer_of(&self, address: u32, count: usize, datatype: &Datatype) -> Result<Buffer> {
+    pub fn buffer_of(&self, address: u64, count: usize, datatype: &Datatype) -> Result<Buffer> {
         if let Some(basic) = datatype.as_basic()
             && let Some(len) = count.checked_mul(basic.size())
             && self.guest.holds(address, len)
@@ -49,18 +49,18 @@ impl Binding {
     }
 
     #[inline(never)]
-    fn any_buffer(&self, address: u32, count: usize, datatype: &Datatype) -> Result<Buffer> {
-        match Buffer::new(self.guest.memory(), address.into(), count, datatype) {
+    fn any_buffer(&self, address: u64, count: usize, datatype: &Datatype) -> Result<Buffer> {
+        match Buffer::new(self.guest.memory(), address as i64, count, datatype) {
             Ok(buffer) if is_above_null(&buffer) && self.declared.is_empty() => Ok(buffer),
             _ => self.buffer_again(address, count, datatype),
         }
     }
 
     #[cold]
-    fn buffer_again(&self, address: u32, count: usize, datatype: &Datatype) -> Result<Buffer> {
+    fn buffer_again(&self, address: u64, count: usize, datatype: &Datatype) -> Result<Buffer> {
         self.guest.has_grown();
         let memory = self.guest.memory();
-        match Buffer::new(memory, address.into(), count, datatype) {
+        match Buffer::new(memory, address as i64, count, datatype) {
             Ok(buffer) if is_above_null(&buffer) => self.check_declared(address, &buffer).map(|()| buffer),
             Err(error) if error.class() != Class::Buffer => Err(error),
             Err(_) if address >= LOWEST_ADDRESS => bail!(
@@ -69,19 +69,19 @@ impl Binding {
                 datatype.extent(),
                 memory.len()
             ),
-            _ => Err(not_a_buffer(address)),
+            _ => self.check_not_empty(address).and(Err(not_a_buffer(address))),
         }
     }
 
     /// `len` bytes at `address`.
-    pub fn bytes(&self, address: u32, len: i64) -> Result<Buffer> {
+    pub fn bytes(&self, address: u64, len: i64) -> Result<Buffer> {
         self.buffer_of(address, guest::size(len, Class::Arg, "a buffer's size")?, &Datatype::BYTE)
     }
 
     /// The `len` parts of a `v` or `w` call.
     pub fn parts(
         &self,
-        address: u32,
+        address: u64,
         counts: Ptr,
         displs: Ptr,
         types: PartTypes,
@@ -95,13 +95,13 @@ impl Binding {
             PartTypes::Each(array) => (self.guest.array(array, len)?.into_iter().zip(&counts))
                 .map(
                     |(handle, &count)| {
-                        if count == 0 { Ok(Datatype::BYTE) } else { self.committed(handle as u32) }
+                        if count == 0 { Ok(Datatype::BYTE) } else { self.committed(narrow(handle as u64)) }
                     },
                 )
                 .collect::<Result<_>>()?,
         };
         let parts = loop {
-            let (memory, origin) = (self.guest.memory(), address.into());
+            let (memory, origin) = (self.guest.memory(), address as i64);
             let parts = match types {
                 PartTypes::Same(_) => Parts::new(memory, origin, &counts, &displs, &datatypes[0]),
                 PartTypes::Each(_) => Parts::mixed(memory, origin, &counts, &displs, &datatypes),
@@ -115,6 +115,7 @@ impl Binding {
         let valid =
             |part: &Buffer| part.is_empty() || is_above_null(part) && !(relative && address < LOWEST_ADDRESS);
         if address == abi::IN_PLACE || !parts.buffers().iter().all(valid) {
+            self.check_not_empty(address)?;
             return Err(not_a_buffer(address));
         }
         parts.buffers().iter().try_for_each(|part| self.check_declared(address, part))?;

@@ -14,16 +14,16 @@ use crate::{Class, Comm, Result};
 #[derive(Clone, Copy)]
 pub enum Side {
     /// The count of each part, and the datatype.
-    Even(u32, i64, u32),
+    Even(u64, i64, u32),
     /// The counts, the displacements and the datatype.
-    Irregular(u32, Ptr, Ptr, u32),
+    Irregular(u64, Ptr, Ptr, u32),
     /// The counts, the displacements in bytes and the datatypes.
-    Mixed(u32, Ptr, Ptr, Ptr),
+    Mixed(u64, Ptr, Ptr, Ptr),
 }
 
 /// A reduction's two addresses, its count or counts, its datatype and its operation.
 #[derive(Clone, Copy)]
-pub struct Operands<Count = i64>(pub u32, pub u32, pub Count, pub u32, pub u32);
+pub struct Operands<Count = i64>(pub u64, pub u64, pub Count, pub u32, pub u32);
 
 impl Side {
     #[inline]
@@ -34,7 +34,7 @@ impl Side {
 
 impl Binding {
     #[inline(always)]
-    fn whole(&self, address: u32, count: usize, datatype: &Datatype) -> Result<coll::Side> {
+    fn whole(&self, address: u64, count: usize, datatype: &Datatype) -> Result<coll::Side> {
         if address == abi::IN_PLACE {
             return Ok(coll::Side::InPlace);
         }

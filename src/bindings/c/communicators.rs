@@ -61,7 +61,7 @@ impl Binding {
             Some(comm) => self.make(Communicator { comm, errhandler })?,
             None => abi::COMM_NULL,
         };
-        self.guest.put_word(out, handle).map(|()| handle)
+        self.guest.put_handle(out, handle).map(|()| handle)
     }
 
     pub fn derive(&self, parent: u32, out: Ptr, make: &Constructor) -> Result<()> {

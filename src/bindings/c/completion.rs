@@ -1,5 +1,6 @@
 //! The wait and test calls. Each finds which of its requests are complete, then collects them.
 
+use super::guest::Argument::Word;
 use super::guest::{self, Ptr};
 use super::request_set::{Look, Need, RequestSet, State};
 use super::requests::{RequestObject, Work};
@@ -37,7 +38,7 @@ impl Binding {
                 self.objects.set(handle, RequestObject { request: None, ..object.clone() });
             } else {
                 self.objects.remove(handle);
-                self.guest.put_word(variable, abi::REQUEST_NULL)?;
+                self.guest.put_handle(variable, abi::REQUEST_NULL)?;
             }
             self.report(&object, outcome?, status).and(self.retire(&object))
         })
@@ -56,7 +57,7 @@ impl Binding {
                 self.guest.call_checked(
                     "request's query",
                     callbacks.query,
-                    &[callbacks.extra, status.address],
+                    &[Word(callbacks.extra), Word(status.address)],
                 )
             }
             _ => Ok(()),

@@ -1,7 +1,7 @@
 //! Datatype constructors and queries.
 
-use super::guest::{self, Ptr, reserve};
-use super::{Binding, abi};
+use super::guest::{self, Ptr, narrow, reserve};
+use super::{Binding, Library, abi};
 use crate::datatype::{Basic, Datatype, Distribution, Order};
 use crate::{Class, Error, Result, bail};
 
@@ -27,10 +27,11 @@ pub enum Measure {
 
 pub const MARKERS: [(u32, &str); 2] = [(abi::LB, "LB"), (abi::UB, "UB")];
 
-/// Each predefined handle that the engine has a type for.
-fn predefined() -> impl Iterator<Item = (u32, Basic)> {
-    abi::TYPE_NAMES.iter().chain(&MARKERS).filter_map(|&(handle, name)| {
-        Some((handle, *Basic::ALL.iter().find(|basic| basic.name().strip_prefix("MPI_") == Some(name))?))
+/// Each predefined handle that the engine has a type for, in a 64-bit program if `wide`.
+fn predefined(wide: bool) -> impl Iterator<Item = (u32, Basic)> {
+    abi::TYPE_NAMES.iter().chain(&MARKERS).filter_map(move |&(handle, name)| {
+        let basic = *Basic::ALL.iter().find(|basic| basic.name().strip_prefix("MPI_") == Some(name))?;
+        Some((handle, if wide { basic } else { basic.in_32_bits() }))
     })
 }
 
@@ -50,13 +51,15 @@ fn uncommitted(datatype: &Datatype) -> Error {
     )
 }
 
-impl Binding {
-    pub fn define_types(&self) {
-        for (handle, basic) in predefined() {
+impl Library {
+    pub fn define_types(&self, wide: bool) {
+        for (handle, basic) in predefined(wide) {
             self.objects.set(handle, Type { datatype: basic.into(), committed: true });
         }
     }
+}
 
+impl Binding {
     pub fn datatype(&self, handle: u32) -> Result<Datatype> {
         Ok(self.objects.get::<Type>(handle)?.datatype)
     }
@@ -134,7 +137,7 @@ impl Binding {
         let handles = self.list(types, count)?;
         let mut types = reserve(handles.len())?;
         for handle in handles {
-            types.push(self.datatype(handle as u32)?);
+            types.push(self.datatype(narrow(handle as u64))?);
         }
         self.give_type(
             Datatype::structure(&self.list(lengths, count)?, &self.list(displs, count)?, &types),
@@ -252,8 +255,11 @@ impl Binding {
         self.guest.put_all(arrays.1, &mut contents.addresses.iter().copied())?;
         for (index, inner) in contents.datatypes.iter().enumerate() {
             let out = arrays.2.at(index);
-            match inner.as_basic().and_then(|wanted| predefined().find(|(_, basic)| *basic == wanted)) {
-                Some((handle, _)) => self.guest.put_word(out, handle)?,
+            match inner
+                .as_basic()
+                .and_then(|wanted| predefined(self.guest.wide).find(|(_, basic)| *basic == wanted))
+            {
+                Some((handle, _)) => self.guest.put_handle(out, handle)?,
                 None => self.give(Type { datatype: inner.clone(), committed: true }, out)?,
             }
         }
@@ -271,20 +277,20 @@ impl Binding {
             .iter()
             .find(|&&handle| self.datatype(handle).is_ok_and(|found| found.size() == size as usize))
         {
-            Some(&handle) => self.guest.put_word(out, handle),
+            Some(&handle) => self.guest.put_handle(out, handle),
             None => bail!(Arg, "type class {class} has no type of {size} bytes"),
         }
     }
 
-    pub fn get_address(&self, location: u32, out: Ptr) -> Result<()> {
+    pub fn get_address(&self, location: u64, out: Ptr) -> Result<()> {
         self.guest.put_word(out, location)
     }
 
-    pub fn aint_add(&self, base: i32, displacement: i32) -> i32 {
+    pub fn aint_add(&self, base: i64, displacement: i64) -> i64 {
         base.wrapping_add(displacement)
     }
 
-    pub fn aint_diff(&self, left: i32, right: i32) -> i32 {
+    pub fn aint_diff(&self, left: i64, right: i64) -> i64 {
         left.wrapping_sub(right)
     }
 }

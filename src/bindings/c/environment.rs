@@ -2,14 +2,15 @@
 
 use super::caller::GuestCaller;
 use super::communicators::Communicator;
-use super::guest::{self, Ptr};
+use super::guest::Ptr;
 use super::{Binding, abi};
 use crate::bindings::interface::phase;
 use crate::bindings::with_rank;
-use crate::{Class, Result, bail, platform};
+use crate::{Result, bail, platform};
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub enum Phase {
+    #[default]
     Unused = phase::UNUSED,
     Running = phase::RUNNING,
     Finalized = phase::FINALIZED,
@@ -37,18 +38,26 @@ impl Binding {
             self.objects.set(handle, Communicator { comm, errhandler: abi::ERRORS_ARE_FATAL });
         }
         self.phase.set(Phase::Running);
+        self.direct.set(self.thread.is_none());
+        self.is_main.set(true);
         Ok(())
     }
 
-    /// A program has one thread, so its calls are always serialized.
+    /// Every level is provided. A number between two gets the higher.
     pub fn init_thread(&self, argc: Ptr, argv: Ptr, required: i32, provided: Ptr) -> Result<()> {
         self.init(argc, argv)?;
-        self.thread_level.set(required.clamp(abi::THREAD_SINGLE, abi::THREAD_SERIALIZED));
+        let levels = [abi::THREAD_SINGLE, abi::THREAD_FUNNELED, abi::THREAD_SERIALIZED];
+        self.thread_level
+            .set(levels.into_iter().find(|&level| level >= required).unwrap_or(abi::THREAD_MULTIPLE));
         self.query_thread(provided)
     }
 
     pub fn query_thread(&self, provided: Ptr) -> Result<()> {
         self.answer(self.thread_level.get(), provided)
+    }
+
+    pub fn is_thread_main(&self, flag: Ptr) -> Result<()> {
+        self.answer(self.is_main.get().into(), flag)
     }
 
     pub fn finalize(&self) -> Result<()> {
@@ -57,6 +66,7 @@ impl Binding {
         self.strip(abi::COMM_WORLD)?;
         with_rank(|rank| rank.finish())?;
         self.phase.set(Phase::Finalized);
+        self.direct.set(false);
         Ok(())
     }
 
@@ -66,7 +76,7 @@ impl Binding {
 
     /// It ends every rank, whatever the communicator.
     pub fn abort(&self, _comm: u32, code: i32) -> Result<()> {
-        self.guest.hooks.abort(code);
+        self.aside(|| self.guest.hooks.abort(code));
         Ok(())
     }
 
@@ -89,13 +99,15 @@ impl Binding {
     }
 
     /// The memory comes from the program's own `malloc`: it can address no other.
-    pub fn alloc_mem(&self, size: i64, info: u32, out: u32) -> Result<()> {
+    pub fn alloc_mem(&self, size: i64, info: u32, out: u64) -> Result<()> {
         self.check_hints(info)?;
-        self.guest.check_out(Ptr::new(out))?;
-        self.guest.put_word(Ptr::new(out), self.guest.malloc(guest::size(size, Class::Arg, "the size")?)?)
+        let out = self.guest.words(out);
+        self.guest.check_out(out)?;
+        let Ok(size) = size.try_into() else { bail!(Arg, "the size is {size}, which must not be negative") };
+        self.guest.put_word(out, self.guest.malloc(size)?)
     }
 
-    pub fn free_mem(&self, base: u32) -> Result<()> {
+    pub fn free_mem(&self, base: u64) -> Result<()> {
         if base != 0 && self.guest.check(base, 1).is_err() {
             bail!(Base, "{base:#x} is outside the program's memory; pass what MPI_Alloc_mem gave");
         }
@@ -103,7 +115,7 @@ impl Binding {
     }
 
     /// The standard gives it no meaning. It is there for profilers to define.
-    pub fn pcontrol(&self, _level: i32, _rest: u32) -> Result<()> {
+    pub fn pcontrol(&self, _level: i32, _rest: u64) -> Result<()> {
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Error classes, their texts and handlers. The code that a call returns is its class.
 
 use super::communicators::Communicator;
+use super::guest::Argument::Word;
 use super::guest::Ptr;
 use super::{Binding, abi};
 use crate::bindings::with_rank;
@@ -25,7 +26,7 @@ pub struct Added {
 const MAX_ADDED: usize = 4096;
 
 /// Each class that the engine raises, with its code and what `MPI_Error_string` says of it.
-const CLASSES: [(Class, i32, &str); 26] = [
+const CLASSES: [(Class, i32, &str); 27] = [
     (Class::Buffer, abi::ERR_BUFFER, "invalid buffer"),
     (Class::Count, abi::ERR_COUNT, "invalid count"),
     (Class::Type, abi::ERR_TYPE, "invalid datatype"),
@@ -52,6 +53,7 @@ const CLASSES: [(Class, i32, &str); 26] = [
     (Class::InfoNoKey, abi::ERR_INFO_NOKEY, "no such info key"),
     (Class::Base, abi::ERR_BASE, "invalid base address"),
     (Class::Datarep, abi::ERR_UNSUPPORTED_DATAREP, "unsupported data representation"),
+    (Class::Conversion, abi::ERR_CONVERSION, "a value does not fit its data representation"),
 ];
 
 pub fn code_of(error: &Error) -> i32 {
@@ -69,7 +71,7 @@ pub fn is_recoverable(error: &Error) -> bool {
 }
 
 impl Binding {
-    /// Gives a failed call's error to its handler, and returns its code unless that ends the job.
+    /// Ends a failed call: gives its error to its handler, and returns its code unless that ends the job.
     #[cold]
     pub fn raise(&self, call: &str, comm: u32, error: Error) -> i32 {
         let comm = self.blamed.take().unwrap_or(comm);
@@ -78,9 +80,11 @@ impl Binding {
         if is_recoverable(&error) {
             self.last_error.set(Some(error.clone()));
             if self.run_handler(comm, code).is_ok_and(|handled| handled) {
+                self.dismiss();
                 return code;
             }
         }
+        self.dismiss();
         // No frame of the engine lies between here and the program, so nothing unwinds through it.
         match self.guest.take_thrown() {
             Some(thrown) => throw_val(thrown),
@@ -106,11 +110,11 @@ impl Binding {
             (_, Handler::Fatal) => Ok(false),
             (_, Handler::Return) => Ok(true),
             (comm, Handler::Call(function)) => {
-                let block = self.guest.block(8)?;
-                let (comm_at, code_at) = (block.start, block.start.at(1));
-                self.guest.put_word(comm_at, comm)?;
+                let block = self.guest.block(16)?;
+                let (comm_at, code_at) = (self.guest.words(block.start.address), block.start.at(2));
+                self.guest.put_handle(comm_at, comm)?;
                 self.guest.put(code_at, code.into())?;
-                self.guest.call(function, &[comm_at.address, code_at.address, 0]).map(|_| true)
+                self.guest.call(function, &[comm_at.address, code_at.address, 0].map(Word)).map(|_| true)
             }
         }
     }
@@ -126,12 +130,12 @@ impl Binding {
                 handle
             }
         };
-        self.guest.put_word(out, handle)
+        self.guest.put_handle(out, handle)
     }
 
     pub fn errhandler_free(&self, handle: Ptr) -> Result<()> {
         self.objects.get::<Handler>(self.guest.handle(handle)?)?;
-        self.guest.put_word(handle, abi::ERRHANDLER_NULL)
+        self.guest.put_handle(handle, abi::ERRHANDLER_NULL)
     }
 
     pub fn errhandler_set(&self, comm: u32, errhandler: u32) -> Result<()> {
@@ -142,7 +146,7 @@ impl Binding {
     }
 
     pub fn errhandler_get(&self, comm: u32, out: Ptr) -> Result<()> {
-        self.guest.put_word(out, self.objects.get::<Communicator>(comm)?.errhandler)
+        self.guest.put_handle(out, self.objects.get::<Communicator>(comm)?.errhandler)
     }
 
     pub fn errhandler_call(&self, comm: u32, code: i32) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The `MPI_*` exports, as the build script writes them, and the names that the table uses.
+//! The `MPI_*` and `MPI64_*` exports, as the build script writes them, and the names that the table uses.
 #![allow(clippy::useless_conversion, reason = "a handler may take an `int` as it is, or widened")]
 
 use super::abi::{ABI_SUBVERSION, ABI_VERSION, COMM_NULL, SUBVERSION, VERSION};
@@ -8,13 +8,13 @@ use super::collectives::{Operands, Side};
 use super::datatypes::{Measure, Unit};
 use super::environment::Phase;
 use super::groups::Keep;
-use super::guest::Ptr;
+use super::guest::{Ptr, narrow};
 use super::pack::Packed;
 use super::request_set::Look;
 use super::requests::Form;
 use super::status::Field;
 use super::topologies::Edges;
-use super::{current, serve};
+use super::{Allowed, current, serve};
 use crate::coll::shape::Kind;
 use crate::comm::Group;
 use crate::rank::Mode;

@@ -36,7 +36,7 @@ impl Binding {
     }
 
     fn give_group(&self, group: Group, out: Ptr) -> Result<()> {
-        if group.size() == 0 { self.guest.put_word(out, abi::GROUP_EMPTY) } else { self.give(group, out) }
+        if group.size() == 0 { self.guest.put_handle(out, abi::GROUP_EMPTY) } else { self.give(group, out) }
     }
 
     pub fn comm_group(&self, comm: u32, out: Ptr) -> Result<()> {
@@ -103,7 +103,7 @@ impl Binding {
     /// Constructors return `MPI_GROUP_EMPTY`, so programs may free it.
     pub fn group_free(&self, group: Ptr) -> Result<()> {
         match self.guest.handle(group)? {
-            abi::GROUP_EMPTY => self.guest.put_word(group, abi::GROUP_NULL),
+            abi::GROUP_EMPTY => self.guest.put_handle(group, abi::GROUP_NULL),
             _ => self.release::<Group>(group),
         }
     }

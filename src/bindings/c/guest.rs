@@ -1,16 +1,19 @@
 //! The C program as the engine sees it: a memory that it cannot address, and functions that it can call.
 //!
 //! Every address from the program is checked here. The memory only grows, so a range that was valid stays valid.
+//!
+//! A program's *words* (pointers, handles and `MPI_Aint`) have 32 or 64 bits. Its memory has at most 4 GiB either way.
+//! The binding holds all 64 bits of an address, so one that is out of range is refused and never wraps around.
 
-use super::abi;
 use super::copier::GuestMemory;
+use super::{abi, current};
 use crate::memory::{Memory, Region, Runs};
 use crate::{Class, Code, Error, Result, bail, heap};
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 
 /// Address 0 is valid in wasm, but below this lies only the far end of the stack. So null pointers are caught.
-pub const LOWEST_ADDRESS: u32 = 1024;
+pub const LOWEST_ADDRESS: u64 = 1024;
 
 #[wasm_bindgen]
 extern "C" {
@@ -25,11 +28,18 @@ extern "C" {
     fn free(this: &Hooks, address: u32) -> std::result::Result<(), JsValue>;
     #[wasm_bindgen(method, js_name = isFunction)]
     fn is_function(this: &Hooks, pointer: u32) -> bool;
-    #[wasm_bindgen(method, catch, variadic)]
-    fn invoke(this: &Hooks, pointer: u32, arguments: &[u32]) -> std::result::Result<i32, JsValue>;
+    /// `wide` has a bit for each argument that is an `i64` to the function.
+    #[wasm_bindgen(method, catch)]
+    fn invoke(this: &Hooks, pointer: u32, arguments: &[i64], wide: u32) -> std::result::Result<i32, JsValue>;
     /// The file and the line of the call under way, on a line each, or nothing.
     #[wasm_bindgen(method)]
     pub fn place(this: &Hooks) -> String;
+    /// How many of the rank's threads are not blocked outside MPI.
+    #[wasm_bindgen(method, js_name = runningThreads)]
+    pub fn running_threads(this: &Hooks) -> usize;
+    /// Throws, for a thread whose program has exited.
+    #[wasm_bindgen(method)]
+    pub fn ended(this: &Hooks);
     /// This and `abort` end the job, and throw.
     #[wasm_bindgen(method)]
     pub fn fail(this: &Hooks, error: JsValue);
@@ -40,8 +50,8 @@ extern "C" {
 /// An unchecked pointer to integers or handles, or to anything else whose size the callee knows.
 #[derive(Clone, Copy)]
 pub struct Ptr {
-    pub address: u32,
-    /// It points to `MPI_Count`s, which have 8 bytes. Everything else has 4.
+    pub address: u64,
+    /// Its elements have 8 bytes, not 4.
     wide: bool,
 }
 
@@ -49,12 +59,12 @@ impl Ptr {
     pub const NULL: Self = Self::new(0);
 
     #[inline]
-    pub const fn new(address: u32) -> Self {
+    pub const fn new(address: u64) -> Self {
         Self { address, wide: false }
     }
 
     #[inline]
-    pub const fn wide(address: u32) -> Self {
+    pub const fn wide(address: u64) -> Self {
         Self { address, wide: true }
     }
 
@@ -71,12 +81,21 @@ impl Ptr {
     /// The element at `index`. Past the address space, it is the last address, which no check lets through.
     #[inline]
     pub fn at(self, index: usize) -> Self {
-        Self { address: self.address.saturating_add(index.saturating_mul(self.width()) as u32), ..self }
+        Self { address: self.address.saturating_add(index as u64 * self.width() as u64), ..self }
     }
+}
+
+/// An argument of one of the program's functions.
+#[derive(Clone, Copy)]
+pub enum Argument {
+    Int(i32),
+    Word(u64),
 }
 
 pub struct Guest {
     pub hooks: Hooks,
+    /// Its words have 64 bits.
+    pub wide: bool,
     table_base: u32,
     /// The memory's size when it was last asked for.
     bytes: Cell<usize>,
@@ -98,10 +117,16 @@ impl Drop for Block<'_> {
 }
 
 impl Guest {
-    pub fn new(table_base: u32, hooks: Hooks) -> Self {
-        let guest = Self { hooks, table_base, bytes: Cell::new(0), thrown: Cell::new(None) };
+    pub fn new(table_base: u32, wide: bool, hooks: Hooks) -> Self {
+        let guest = Self { hooks, wide, table_base, bytes: Cell::new(0), thrown: Cell::new(None) };
         guest.has_grown();
         guest
+    }
+
+    /// A pointer to words.
+    #[inline]
+    pub fn words(&self, address: u64) -> Ptr {
+        Ptr { address, wide: self.wide }
     }
 
     /// Asks for the memory's size again.
@@ -119,23 +144,23 @@ impl Guest {
 
     /// A range that it [holds](Self::holds).
     #[inline(always)]
-    pub fn region(&self, address: u32, len: usize) -> Region {
+    pub fn region(&self, address: u64, len: usize) -> Region {
         self.memory().slice(address as usize, len)
     }
 
     #[inline]
-    pub fn holds(&self, address: u32, len: usize) -> bool {
-        address >= LOWEST_ADDRESS && u64::from(address) + len as u64 <= self.bytes.get() as u64
+    pub fn holds(&self, address: u64, len: usize) -> bool {
+        address >= LOWEST_ADDRESS && address >> 32 == 0 && address + len as u64 <= self.bytes.get() as u64
     }
 
     /// An empty range is valid anywhere.
     #[inline]
-    pub fn check(&self, address: u32, len: usize) -> Result<()> {
+    pub fn check(&self, address: u64, len: usize) -> Result<()> {
         if self.holds(address, len) { Ok(()) } else { self.check_again(address, len) }
     }
 
     #[cold]
-    fn check_again(&self, address: u32, len: usize) -> Result<()> {
+    fn check_again(&self, address: u64, len: usize) -> Result<()> {
         if len == 0 || self.has_grown() && self.holds(address, len) {
             return Ok(());
         }
@@ -158,7 +183,7 @@ impl Guest {
         self.check(out.address, out.width())
     }
 
-    pub fn read(&self, address: u32, bytes: &mut [u8]) -> Result<()> {
+    pub fn read(&self, address: u64, bytes: &mut [u8]) -> Result<()> {
         self.check(address, bytes.len())?;
         if !bytes.is_empty() {
             GuestMemory.read(self.table_base, Runs::single(address as usize, bytes.len()), bytes);
@@ -166,7 +191,7 @@ impl Guest {
         Ok(())
     }
 
-    pub fn write(&self, address: u32, bytes: &[u8]) -> Result<()> {
+    pub fn write(&self, address: u64, bytes: &[u8]) -> Result<()> {
         self.check(address, bytes.len())?;
         if !bytes.is_empty() {
             GuestMemory.write(self.table_base, Runs::single(address as usize, bytes.len()), bytes);
@@ -180,8 +205,12 @@ impl Guest {
         Ok(widen(&bytes[..from.width()]))
     }
 
+    pub fn word(&self, from: Ptr) -> Result<u64> {
+        self.get(from).map(|value| if from.wide { value as u64 } else { (value as u32).into() })
+    }
+
     pub fn handle(&self, from: Ptr) -> Result<u32> {
-        Ok(self.get(from)? as u32)
+        self.word(from).map(narrow)
     }
 
     /// A value that does not fit becomes `MPI_UNDEFINED`, as the standard has it.
@@ -190,9 +219,13 @@ impl Guest {
         self.write(to.address, &value.to_le_bytes()[..to.width()])
     }
 
-    /// Stores a handle or an address.
-    pub fn put_word(&self, to: Ptr, word: u32) -> Result<()> {
-        self.put(to, (word as i32).into())
+    /// Stores an address, or a word that the program gave.
+    pub fn put_word(&self, to: Ptr, word: u64) -> Result<()> {
+        self.write(to.address, &word.to_le_bytes()[..to.width()])
+    }
+
+    pub fn put_handle(&self, to: Ptr, handle: u32) -> Result<()> {
+        self.put_word(to, handle.into())
     }
 
     pub fn put_size(&self, to: Ptr, size: usize) -> Result<()> {
@@ -254,7 +287,7 @@ impl Guest {
 
     /// Runs the program's code, unless that has failed before.
     fn enter<T>(&self, run: impl FnOnce(&Hooks) -> std::result::Result<T, JsValue>) -> Result<T> {
-        self.take_thrown().map_or_else(|| run(&self.hooks), Err).map_err(|thrown| {
+        self.take_thrown().map_or_else(|| current().aside(|| run(&self.hooks)), Err).map_err(|thrown| {
             self.thrown.set(Some(thrown));
             Error::coded(Code::RankFailed, Class::Other, "a callback trapped or ended the program")
         })
@@ -266,37 +299,59 @@ impl Guest {
 
     pub fn check_function(&self, pointer: u32) -> Result<u32> {
         if !self.hooks.is_function(pointer) {
-            bail!(Arg, "{pointer:#x} does not point to a function; pass the function's name");
+            bail!(Arg, "an argument does not point to a function; pass the function's name");
         }
         Ok(pointer)
     }
 
-    pub fn call(&self, function: u32, arguments: &[u32]) -> Result<i32> {
-        self.enter(|hooks| hooks.invoke(function, arguments))
+    pub fn call(&self, function: u32, arguments: &[Argument]) -> Result<i32> {
+        const MOST_ARGUMENTS: usize = 6;
+        let (mut values, mut wide) = ([0; MOST_ARGUMENTS], 0);
+        for (index, argument) in arguments.iter().enumerate() {
+            values[index] = match *argument {
+                Argument::Int(int) => int.into(),
+                Argument::Word(word) => {
+                    wide |= u32::from(self.wide) << index;
+                    word as i64
+                }
+            };
+        }
+        self.enter(|hooks| hooks.invoke(function, &values[..arguments.len()], wide))
     }
 
     /// Calls a function that returns an error code.
-    pub fn call_checked(&self, what: &str, function: u32, arguments: &[u32]) -> Result<()> {
+    pub fn call_checked(&self, what: &str, function: u32, arguments: &[Argument]) -> Result<()> {
         match self.call(function, arguments)? {
             abi::SUCCESS => Ok(()),
             code => bail!(Other, "the {what} callback returned {code}, not MPI_SUCCESS"),
         }
     }
 
-    pub fn malloc(&self, bytes: usize) -> Result<u32> {
-        match self.enter(|hooks| hooks.malloc(bytes.max(1) as u32))? {
+    pub fn malloc(&self, bytes: u64) -> Result<u64> {
+        let request = u32::try_from(bytes.max(1));
+        match request.map_or(Ok(0), |bytes| self.enter(|hooks| hooks.malloc(bytes)))?.into() {
             0 => bail!(NoMem, "the program's memory has no room for {bytes} more bytes"),
-            address => self.check(address, bytes).map(|()| address),
+            address => self.check(address, bytes as usize).map(|()| address),
         }
     }
 
-    pub fn free(&self, address: u32) -> Result<()> {
-        self.enter(|hooks| hooks.free(address))
+    /// The address is null, or lies in the memory.
+    pub fn free(&self, address: u64) -> Result<()> {
+        self.enter(|hooks| hooks.free(address as u32))
     }
 
-    pub fn block(&self, bytes: usize) -> Result<Block<'_>> {
+    pub fn block(&self, bytes: u64) -> Result<Block<'_>> {
         Ok(Block { guest: self, start: Ptr::new(self.malloc(bytes)?) })
     }
+}
+
+/// What [`narrow`] makes of a word with more than 32 bits. No object or function has that number.
+pub const TOO_WIDE: u32 = u32::MAX;
+
+/// A handle or a function pointer. It is judged only if the call uses it.
+#[inline]
+pub fn narrow(word: u64) -> u32 {
+    word.try_into().unwrap_or(TOO_WIDE)
 }
 
 #[inline]
@@ -323,7 +378,8 @@ pub fn reserve<T>(len: usize) -> Result<Vec<T>> {
 pub fn size(value: i64, class: Class, what: &str) -> Result<usize> {
     #[cold]
     fn refusal(value: i64, class: Class, what: &str) -> Error {
-        let problem = if value < 0 { "must not be negative" } else { "is more than 32-bit wasm can hold" };
+        let problem =
+            if value < 0 { "must not be negative" } else { "is more than a rank's 4 GiB of memory can hold" };
         Error::new(class, format!("{what} is {value}, which {problem}"))
     }
     usize::try_from(value).map_err(|_| refusal(value, class, what))

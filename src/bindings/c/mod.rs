@@ -1,5 +1,5 @@
-//! The binding for C programs. Each call of `mpi.h` is a raw export, made from `table/calls.txt`, that a
-//! program imports directly; its handler is a method of [`Binding`].
+//! The binding for C programs. Each call of `mpi.h` is a raw export for each data model, made from
+//! `table/calls.txt`, that a program imports directly; its handler is a method of [`Binding`].
 //!
 //! Nothing that a program passes is trusted: addresses are checked in `guest`, and handles in `objects`.
 //! The program's callbacks may call in again, so no borrow is held across one. Only a reduction's function
@@ -27,6 +27,7 @@ mod pack;
 mod request_set;
 mod requests;
 mod status;
+mod threads;
 mod topologies;
 
 /// The constants of `mpi.h`, less `MPI_`.
@@ -43,111 +44,207 @@ use guest::{Guest, Hooks, Ptr};
 use objects::{Kind, Objects};
 use std::cell::{Cell, RefCell};
 use std::ptr::null_mut;
-use std::rc::Rc;
+use std::sync::Arc;
+use threads::Thread;
 use wasm_bindgen::prelude::*;
 
-/// The MPI library as one rank's program sees it.
+/// The MPI library as one thread of a rank's program sees it.
 struct Binding {
-    guest: Rc<Guest>,
+    guest: Guest,
+    library: Arc<Library>,
+    /// If the program can have threads.
+    thread: Option<Thread>,
+    /// MPI is running and the program has no threads, so a call needs no preparation.
+    direct: Cell<bool>,
+    /// This thread started MPI.
+    is_main: Cell<bool>,
+    /// The name of the thread's latest call, and a number that no other call of the rank has.
+    call: Cell<(&'static str, u32)>,
+    last_error: Cell<Option<Error>>,
+    /// The communicator whose handler takes the failing call's error, when that is not among its arguments.
+    blamed: Cell<Option<u32>>,
+    lists: Cell<request_set::Lists>,
+    declared: declared::Declared,
+}
+
+/// What all threads of a program share.
+#[derive(Default)]
+struct Library {
     objects: Objects,
     phase: Cell<Phase>,
     thread_level: Cell<i32>,
     hostname: String,
-    /// The name of the program's latest call, and how many it has made.
-    call: Cell<(&'static str, u32)>,
+    /// With threads: how many calls they have made, and the one under way that its level allows no other beside.
+    calls: Cell<u32>,
+    communicating: Cell<Option<&'static str>>,
+    /// How many generalized requests have been completed.
+    completions: Cell<u32>,
     attributes: RefCell<Vec<attributes::Attribute>>,
     /// Where the predefined attributes lie in the program's memory; 0 until one is asked for.
-    predefined_values: Cell<u32>,
+    predefined_values: Cell<u64>,
     /// Objects' handles, and the names that the program gave them.
     names: RefCell<Vec<(u32, Vec<u8>)>>,
     /// The functions that were made error handlers, and their handles.
     handlers: RefCell<Vec<(u32, u32)>>,
     added_errors: RefCell<Vec<errors::Added>>,
-    last_error: Cell<Option<Error>>,
-    /// The communicator whose handler takes the failing call's error, when that is not among its arguments.
-    blamed: Cell<Option<u32>>,
     /// The address and size that `MPI_Buffer_attach` was given.
-    attached: Cell<Option<(u32, usize)>>,
-    lists: Cell<request_set::Lists>,
-    declared: declared::Declared,
+    attached: Cell<Option<(u64, usize)>>,
+}
+
+// SAFETY: a thread uses it only in its turn with the rank, as `threads` arranges. Only `objects` holds `Rc`s, and
+// `close` empties that, so any thread may drop the rest.
+unsafe impl Send for Library {}
+// SAFETY: as above.
+unsafe impl Sync for Library {}
+
+impl std::ops::Deref for Binding {
+    type Target = Library;
+
+    #[inline]
+    fn deref(&self) -> &Library {
+        &self.library
+    }
 }
 
 thread_local! {
     static BINDING: Cell<*mut Binding> = const { Cell::new(null_mut()) };
 }
 
-fn swap_binding(binding: *mut Binding) -> Option<Box<Binding>> {
-    let old = BINDING.replace(binding);
+fn swap_binding(binding: Option<Binding>) {
+    let old = BINDING.replace(binding.map_or(null_mut(), |binding| Box::into_raw(Box::new(binding))));
     // SAFETY: it came from `Box::into_raw`. Bindings change only between programs, when no call is under way.
-    (!old.is_null()).then(|| unsafe { Box::from_raw(old) })
+    drop((!old.is_null()).then(|| unsafe { Box::from_raw(old) }));
 }
 
-/// Readies the binding for a program. The copier stands in the function table from `table_base`.
+fn bind(guest: Guest, library: Arc<Library>, thread: Option<Thread>) {
+    let (direct, is_main, call, last_error, blamed, lists, declared) = Default::default();
+    swap_binding(Some(Binding {
+        guest,
+        library,
+        thread,
+        direct,
+        is_main,
+        call,
+        last_error,
+        blamed,
+        lists,
+        declared,
+    }));
+}
+
+/// Readies the binding for a program, which is 64-bit if `wide`. The copier stands in the function table from
+/// `table_base`. If the program can have `threads`, this gives the token with which they join.
 #[wasm_bindgen(js_name = openCBinding)]
-pub fn open(table_base: u32, hostname: String, hooks: Hooks) {
-    let binding = Binding {
-        guest: Rc::new(Guest::new(table_base, hooks)),
-        objects: Objects::new(),
-        phase: Cell::new(Phase::Unused),
-        thread_level: Cell::new(abi::THREAD_SINGLE),
-        hostname,
-        call: Cell::default(),
-        attributes: RefCell::default(),
-        predefined_values: Cell::new(0),
-        names: RefCell::default(),
-        handlers: RefCell::default(),
-        added_errors: RefCell::default(),
-        last_error: Cell::new(None),
-        blamed: Cell::new(None),
-        attached: Cell::new(None),
-        lists: Cell::default(),
-        declared: declared::Declared::default(),
-    };
-    binding.define_types();
-    binding.define_ops();
-    binding.objects.set(abi::GROUP_EMPTY, Group::range(0));
-    binding.objects.set(abi::INFO_ENV, info::Info::default());
-    binding.objects.set(abi::ERRORS_ARE_FATAL, Handler::Fatal);
-    binding.objects.set(abi::ERRORS_ABORT, Handler::Fatal);
-    binding.objects.set(abi::ERRORS_RETURN, Handler::Return);
-    swap_binding(Box::into_raw(Box::new(binding)));
+pub fn open(
+    table_base: u32,
+    wide: bool,
+    hooks: Hooks,
+    hostname: String,
+    threads: bool,
+) -> Result<Option<u32>> {
+    let library = Arc::new(Library { hostname, ..Library::default() });
+    library.define_types(wide);
+    library.define_ops();
+    library.objects.set(abi::GROUP_EMPTY, Group::range(0));
+    library.objects.set(abi::INFO_ENV, info::Info::default());
+    library.objects.set(abi::ERRORS_ARE_FATAL, Handler::Fatal);
+    library.objects.set(abi::ERRORS_ABORT, Handler::Fatal);
+    library.objects.set(abi::ERRORS_RETURN, Handler::Return);
+    let thread = threads.then(|| Thread::first(&library)).transpose()?;
+    let token = thread.as_ref().map(|thread| thread.token);
+    bind(Guest::new(table_base, wide, hooks), library, thread);
+    Ok(token)
 }
 
-/// Called after the program has exited. Gives its last [`Phase`]; after this the engine leaves its memory alone.
+/// Makes this worker another thread of a program. Its copier stands where that of the first does, since a request's
+/// buffers name that place and any thread may fill them.
+#[wasm_bindgen(js_name = joinCBinding)]
+pub fn join(table_base: u32, wide: bool, hooks: Hooks, token: u32) -> Result<()> {
+    let (thread, library) = Thread::join(token)?;
+    bind(Guest::new(table_base, wide, hooks), library, Some(thread));
+    Ok(())
+}
+
+/// Called when a thread has ended, and the program need not have.
+#[wasm_bindgen(js_name = leaveCBinding)]
+pub fn leave() {
+    swap_binding(None);
+}
+
+/// The address of this worker's rank's doorbell.
+#[wasm_bindgen(js_name = ownDoorbell)]
+pub fn own_doorbell() -> Result<usize> {
+    super::with_rank(|rank| Ok(rank.job().control().doorbells[rank.port().local_rank()]))
+}
+
+/// Called after the program has exited, on any of its threads. Gives its last [`Phase`]; after this the engine leaves
+/// its memory alone.
 #[wasm_bindgen(js_name = closeCBinding)]
 pub fn close() -> Result<u8> {
-    let Some(binding) = swap_binding(null_mut()) else { return Ok(Phase::Unused as u8) };
-    if binding.phase.get() == Phase::Running {
+    if BINDING.get().is_null() {
+        return Ok(Phase::Unused as u8);
+    }
+    let binding = current();
+    binding.thread.as_ref().map_or(Ok(()), Thread::keep_rank)?;
+    let phase = binding.phase.get();
+    binding.objects.clear();
+    swap_binding(None);
+    if phase == Phase::Running {
         super::with_rank(|rank| rank.finish())?;
     }
-    Ok(binding.phase.get() as u8)
+    Ok(phase as u8)
 }
 
 #[inline]
 fn current() -> &'static Binding {
-    // SAFETY: a binding lives until its program has exited, and only that program makes calls.
+    // SAFETY: a binding lives until its thread has ended, and only that thread makes calls.
     let binding = unsafe { BINDING.get().as_ref() };
     binding.unwrap_or_else(|| wasm_bindgen::throw_str("MPI was called before the program had started"))
 }
 
+/// When a call may be made.
+#[derive(Clone, Copy, PartialEq)]
+enum Allowed {
+    /// While MPI is running, as far as the thread level permits.
+    ByLevel,
+    /// While MPI is running, by any thread.
+    AnyThread,
+    Anytime,
+}
+
 /// The frame of every call that returns an error code.
 #[inline(always)]
-fn serve(name: &'static str, anytime: bool, comm: u32, handler: impl FnOnce(&Binding) -> Result<()>) -> i32 {
+fn serve(
+    name: &'static str,
+    allowed: Allowed,
+    comm: u32,
+    handler: impl FnOnce(&Binding) -> Result<()>,
+) -> i32 {
     let binding = current();
     binding.call.update(|(_, calls)| (name, calls.wrapping_add(1)));
-    let outcome =
-        if anytime || binding.phase.get() == Phase::Running { handler(binding) } else { binding.untimely() };
-    match outcome {
-        Ok(()) => abi::SUCCESS,
-        Err(error) => binding.raise(name, comm, error),
+    let admitted = if binding.direct.get() { Ok(()) } else { binding.admit(name, allowed) };
+    match admitted.and_then(|()| handler(binding)) {
+        Ok(()) if binding.direct.get() => abi::SUCCESS,
+        outcome => binding.conclude(name, comm, outcome),
     }
 }
 
 impl Binding {
+    #[inline(never)]
+    fn conclude(&self, name: &str, comm: u32, outcome: Result<()>) -> i32 {
+        outcome.map_or_else(
+            |error| self.raise(name, comm, error),
+            |()| {
+                self.dismiss();
+                abi::SUCCESS
+            },
+        )
+    }
+
     /// Stores a new handle to `object`.
     fn give<T: Kind>(&self, object: T, out: Ptr) -> Result<()> {
         self.guest.check_out(out)?;
-        self.guest.put_word(out, self.make(object)?)
+        self.guest.put_handle(out, self.make(object)?)
     }
 
     /// Frees the handle that `variable` holds, with its attributes, and makes the variable null.
@@ -156,7 +253,7 @@ impl Binding {
         self.objects.check_freeable::<T>(handle)?;
         self.strip(handle)?;
         self.unmake(handle);
-        self.guest.put_word(variable, Objects::null::<T>())
+        self.guest.put_handle(variable, Objects::null::<T>())
     }
 
     fn answer(&self, value: i32, out: Ptr) -> Result<()> {

@@ -9,6 +9,7 @@ use super::attributes::Keyval;
 use super::communicators::{Communicator, Duplication};
 use super::datatypes::Type;
 use super::errors::Handler;
+use super::guest::TOO_WIDE;
 use super::info::Info;
 use super::ops::Operation;
 use super::p2p::Matched;
@@ -100,10 +101,18 @@ pub fn is_predefined(handle: u32) -> bool {
     handle < MAX_ENTRIES as u32
 }
 
-impl Objects {
-    pub fn new() -> Self {
+impl Default for Objects {
+    fn default() -> Self {
         let entries = (0..PREDEFINED as u32).map(|handle| Entry { handle, object: Object::Free }).collect();
         Self { entries: RefCell::new(entries), free: RefCell::default() }
+    }
+}
+
+impl Objects {
+    /// Frees them all, when the program has exited.
+    pub fn clear(&self) {
+        self.entries.take();
+        self.free.take();
     }
 
     #[inline(always)]
@@ -135,6 +144,9 @@ impl Objects {
                 }
                 _ if is_predefined(handle) && abi::TYPE_NAMES.iter().any(|(known, _)| *known == handle) => {
                     ("a Fortran type that wasm lacks".into(), "use another size")
+                }
+                _ if handle == TOO_WIDE => {
+                    ("a value that is no handle".into(), "check that the variable was set")
                 }
                 _ => (format!("{handle:#x}, which is no handle"), "check that the variable was set"),
             };

@@ -2,8 +2,9 @@
 
 use super::buffers::Data;
 use super::collectives::Operands;
-use super::guest::{Guest, Ptr};
-use super::{Binding, abi};
+use super::guest::Argument::Word;
+use super::guest::Ptr;
+use super::{Binding, Library, abi, current};
 use crate::bindings::with_rank;
 use crate::buffer::Buffer;
 use crate::datatype::Datatype;
@@ -23,9 +24,8 @@ const BATCH_BYTES: i64 = 256 << 10;
 /// Room around the data, since a function may assign whole structs, padding and all.
 const MARGIN: i64 = 64;
 
-/// A program's function, in one reduction.
+/// A program's function, in one reduction. Whichever thread advances that calls it.
 struct Callback {
-    guest: Rc<Guest>,
     function: u32,
     commutative: bool,
     /// The handle that the reduction was given, which the function is told.
@@ -39,7 +39,7 @@ impl UserOp for Callback {
 
     /// The function needs both operands in the program's memory, laid out as the datatype says.
     fn apply(&self, input: &[u8], inout: &mut [u8], datatype: &Datatype) -> Result<()> {
-        let (guest, size, extent) = (&self.guest, datatype.size(), datatype.extent());
+        let (guest, size, extent) = (&current().guest, datatype.size(), datatype.extent());
         let batch = (input.len() / size).min((BATCH_BYTES / extent.abs().max(1)).max(1) as usize);
         let spread = (batch as i64 - 1) * extent;
         // Whole multiples of 16 keep both origins as aligned as any C type needs.
@@ -48,9 +48,9 @@ impl UserOp for Callback {
         let Ok(bytes) = usize::try_from(16 + 2 * span) else {
             bail!(NoMem, "two elements of {datatype} would span more than the program's memory");
         };
-        let block = guest.block(bytes)?;
-        let (len_at, type_at) = (Ptr::wide(block.start.address), block.start.at(2));
-        let origins = [0, span].map(|start| i64::from(block.start.address) + 16 + start - low);
+        let block = guest.block(bytes as u64)?;
+        let (len_at, type_at) = (Ptr::wide(block.start.address), guest.words(block.start.address + 8));
+        let origins = [0, span].map(|start| block.start.address as i64 + 16 + start - low);
 
         for (input, inout) in input.chunks(batch * size).zip(inout.chunks_mut(batch * size)) {
             let count = input.len() / size;
@@ -60,10 +60,10 @@ impl UserOp for Callback {
             right.unpack(0, inout);
             // An `int` is the first half of an `MPI_Count`, so this serves both kinds of function.
             guest.put_size(len_at, count)?;
-            guest.put_word(type_at, self.datatype)?;
+            guest.put_handle(type_at, self.datatype)?;
             guest.call(
                 self.function,
-                &[origins[0] as u32, origins[1] as u32, len_at.address, type_at.address],
+                &[origins[0] as u64, origins[1] as u64, len_at.address, type_at.address].map(Word),
             )?;
             right.pack(0, inout);
         }
@@ -71,7 +71,7 @@ impl UserOp for Callback {
     }
 }
 
-impl Binding {
+impl Library {
     pub fn define_ops(&self) {
         for (op, name) in Predefined::ALL {
             if let Some(&(handle, _)) =
@@ -81,13 +81,15 @@ impl Binding {
             }
         }
     }
+}
 
+impl Binding {
     #[inline(always)]
     pub fn op(&self, handle: u32, datatype: u32) -> Result<Op> {
         Ok(match self.objects.get(handle)? {
             Operation::Predefined(op) => op.into(),
             Operation::Custom { function, commutative } => {
-                Op::User(Rc::new(Callback { guest: self.guest.clone(), function, commutative, datatype }))
+                Op::User(Rc::new(Callback { function, commutative, datatype }))
             }
         })
     }

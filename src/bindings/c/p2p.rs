@@ -183,7 +183,7 @@ impl Binding {
         let found_status = found.as_ref().map(|(status, _)| *status);
         match found {
             None => {}
-            Some((_, None)) => self.guest.put_word(out, abi::MESSAGE_NO_PROC)?,
+            Some((_, None)) => self.guest.put_handle(out, abi::MESSAGE_NO_PROC)?,
             Some((_, message)) => self.give(Matched { comm, message: Rc::new(Cell::new(message)) }, out)?,
         }
         self.put_found(found_status, flag, status)
@@ -205,7 +205,7 @@ impl Binding {
         };
         let start = |rank: &mut Rank| {
             self.objects.remove(handle);
-            self.guest.put_word(variable, abi::MESSAGE_NULL)?;
+            self.guest.put_handle(variable, abi::MESSAGE_NULL)?;
             let request = match message.take() {
                 Some(message) => rank.start_matched_receive(message, (&buffer).into()),
                 None => rank.completed(Status::NULL),
@@ -222,7 +222,7 @@ impl Binding {
         outcome.inspect_err(|_| self.blamed.set(Some(comm)))
     }
 
-    pub fn buffer_attach(&self, address: u32, size: i64) -> Result<()> {
+    pub fn buffer_attach(&self, address: u64, size: i64) -> Result<()> {
         if self.attached.get().is_some() {
             bail!(Buffer, "a buffer is attached already; call MPI_Buffer_detach first");
         }
@@ -238,10 +238,10 @@ impl Binding {
         with_rank(Rank::flush_buffered)
     }
 
-    pub fn buffer_detach(&self, address_out: u32, size_out: Ptr) -> Result<()> {
+    pub fn buffer_detach(&self, address_out: u64, size_out: Ptr) -> Result<()> {
         self.buffer_flush()?;
         let (address, room) = self.attached.take().unwrap_or_default();
-        self.guest.put_word(Ptr::new(address_out), address)?;
+        self.guest.put_word(self.guest.words(address_out), address)?;
         self.guest.put_size(size_out, if address == abi::BUFFER_AUTOMATIC { 0 } else { room })
     }
 }

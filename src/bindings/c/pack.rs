@@ -4,15 +4,16 @@ use super::Binding;
 use super::buffers::Data;
 use super::guest::{self, Ptr, reserve};
 use crate::buffer::{Buffer, pack_size};
-use crate::datatype::{Basic, Combiner, Datatype, Family};
+use crate::datatype::{Basic, Combiner, Datatype, Family, Format};
 use crate::memory::Region;
 use crate::{Result, bail};
 
 /// The address and size of packed bytes, and the position in them.
-pub struct Packed(pub u32, pub i64, pub Ptr);
+pub struct Packed(pub u64, pub i64, pub Ptr);
 
 /// Some numbers that have `native` bytes each here and `external` in external32, where they are big-endian.
 struct Numbers {
+    basic: Basic,
     native: usize,
     external: usize,
     count: usize,
@@ -30,11 +31,12 @@ fn each_number(datatype: &Datatype, count: usize, visit: &mut dyn FnMut(Numbers)
             _ => {
                 let native = basic.format().size();
                 let external = match basic {
-                    Basic::Aint => 8,
+                    Basic::Aint32 => 8,
+                    Basic::Long | Basic::UnsignedLong => 4,
                     Basic::Wchar => 2,
                     _ => native,
                 };
-                visit(Numbers { native, external, count: bytes / native });
+                visit(Numbers { basic, native, external, count: bytes / native });
             }
         },
         (None, Some(contents)) if contents.combiner == Combiner::Struct => {
@@ -61,9 +63,12 @@ fn external_size(datatype: &Datatype, count: usize) -> Result<usize> {
 
 /// Rewrites the packed bytes of `buffer`'s elements, to external32 or from it.
 fn convert(buffer: &Buffer, mut from: &[u8], outward: bool, len: usize) -> Result<Vec<u8>> {
-    let mut converted = reserve(len)?;
-    each_number(buffer.datatype(), buffer.count(), &mut |Numbers { native, external, count }| {
+    let (mut converted, mut misfit) = (reserve(len)?, None);
+    each_number(buffer.datatype(), buffer.count(), &mut |Numbers { basic, native, external, count }| {
         let (old, new) = if outward { (native, external) } else { (external, native) };
+        let signed = matches!(basic.format(), Format::I32 | Format::I64) && basic != Basic::Wchar;
+        // The byte that lengthens a little-endian number without changing its value.
+        let filler = |number: &[u8]| if signed && number[number.len() - 1] >= 0x80 { 0xff } else { 0 };
         let numbers;
         (numbers, from) = from.split_at(old * count);
         for number in numbers.chunks_exact(old) {
@@ -71,8 +76,13 @@ fn convert(buffer: &Buffer, mut from: &[u8], outward: bool, len: usize) -> Resul
             little[..old].copy_from_slice(number);
             if !outward {
                 little[..old].reverse();
-            } else if little[old - 1] >= 0x80 {
-                little[old..].fill(0xff);
+            }
+            if old != new {
+                let before = filler(&little[..old]);
+                little[old..].fill(before);
+                if little[new..].iter().any(|&byte| byte != filler(&little[..new])) {
+                    misfit.get_or_insert((basic, i128::from_le_bytes(little) as i64, new));
+                }
             }
             if outward {
                 little[..new].reverse();
@@ -80,7 +90,9 @@ fn convert(buffer: &Buffer, mut from: &[u8], outward: bool, len: usize) -> Resul
             converted.extend_from_slice(&little[..new]);
         }
     });
-    Ok(converted)
+    let Some((basic, value, bytes)) = misfit else { return Ok(converted) };
+    let (name, place) = (basic.name(), if outward { "in external32" } else { "in this program" });
+    bail!(Conversion, "{value} does not fit the {bytes} bytes that {name} has {place}; use MPI_INT64_T")
 }
 
 fn zeroed(len: usize) -> Result<Vec<u8>> {

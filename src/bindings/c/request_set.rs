@@ -1,10 +1,10 @@
 //! Finds which of a call's requests are complete. Its lists are kept for the next call, so it seldom allocates.
 
-use super::guest::{self, Ptr, make_room};
+use super::guest::{self, Ptr, make_room, narrow};
 use super::requests::{RequestObject, Work};
 use super::{Binding, abi};
 use crate::bindings::with_rank;
-use crate::p2p::Request;
+use crate::p2p::{Request, Waiting};
 use crate::{Rank, Result, bail};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,7 +69,7 @@ impl<'a> RequestSet<'a> {
         let mut set = Self::new(binding, len)?;
         binding
             .guest
-            .each(requests, len, |handle| set.lists.entries.push((handle as u32, State::Inactive)))?;
+            .each(requests, len, |handle| set.lists.entries.push((narrow(handle as u64), State::Inactive)))?;
         with_rank(|rank| set.carry_out(rank, look, need)).map(|()| set)
     }
 
@@ -110,12 +110,28 @@ impl<'a> RequestSet<'a> {
         Ok(())
     }
 
+    /// Waits until another thread completes a generalized request, or one of the rest completes and that is enough.
+    #[cold]
+    fn await_generalized(&self, rank: &mut Rank, need: Need) -> Result<()> {
+        let completions = &self.binding.completions;
+        let (before, enough) =
+            (completions.get(), if need == Need::Any { &self.lists.running[..] } else { &[] });
+        rank.wait_until(Waiting::AnyRequest(enough), |endpoint| {
+            Ok(completions.get() != before || endpoint.first_done(enough)?.is_some())
+        })
+    }
+
     /// Makes progress until the need is met, or for one poll if the call is a test.
     fn carry_out(&mut self, rank: &mut Rank, look: Look, need: Need) -> Result<()> {
         self.refresh(rank)?;
         while self.has(State::Unfinished) && !(need == Need::Any && self.has(State::Done)) {
             let running = &self.lists.running;
             match (look, need) {
+                (Look::Wait, _)
+                    if rank.has_threads() && self.positions(State::Unfinished).count() > running.len() =>
+                {
+                    self.await_generalized(rank, need)?;
+                }
                 (Look::Wait, _) if running.is_empty() => bail!(
                     Request,
                     "this would wait for ever on a generalized request; call MPI_Grequest_complete first"

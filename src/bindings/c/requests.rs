@@ -1,5 +1,6 @@
 //! Making, starting, cancelling and freeing requests. `completion` waits for them.
 
+use super::guest::Argument::{Int, Word};
 use super::guest::{self, Ptr};
 use super::{Binding, abi};
 use crate::bindings::with_rank;
@@ -60,7 +61,7 @@ pub struct Generalized {
     pub query: u32,
     pub free: u32,
     cancel: u32,
-    pub extra: u32,
+    pub extra: u64,
     /// The program freed it before completing it.
     abandoned: bool,
 }
@@ -120,9 +121,11 @@ impl Binding {
 
     pub fn cancel(&self, variable: Ptr) -> Result<()> {
         self.on_request(self.guest.handle(variable)?, |object| match (object.work, object.request) {
-            (Work::Generalized(Generalized { cancel, extra, .. }), request) => {
-                self.guest.call_checked("request's cancel", cancel, &[extra, request.is_some().into()])
-            }
+            (Work::Generalized(Generalized { cancel, extra, .. }), request) => self.guest.call_checked(
+                "request's cancel",
+                cancel,
+                &[Word(extra), Int(request.is_some().into())],
+            ),
             (Work::Paired(_), _) => bail!(Request, "a combined send and receive cannot be cancelled"),
             (_, Some(request)) => with_rank(|rank| rank.cancel(request)),
             (_, None) => bail!(Request, "the persistent request is not active; call MPI_Start first"),
@@ -132,7 +135,7 @@ impl Binding {
     pub fn request_free(&self, variable: Ptr) -> Result<()> {
         let handle = self.guest.handle(variable)?;
         self.on_request(handle, |object| {
-            self.guest.put_word(variable, abi::REQUEST_NULL)?;
+            self.guest.put_handle(variable, abi::REQUEST_NULL)?;
             if let (Work::Generalized(callbacks), None) = (&object.work, object.request) {
                 let work = Work::Generalized(Generalized { abandoned: true, ..*callbacks });
                 self.objects.set(handle, RequestObject { work, ..object });
@@ -148,13 +151,13 @@ impl Binding {
     pub fn retire(&self, object: &RequestObject) -> Result<()> {
         match object.work {
             Work::Generalized(Generalized { free, extra, .. }) => {
-                self.guest.call_checked("request's free", free, &[extra])
+                self.guest.call_checked("request's free", free, &[Word(extra)])
             }
             _ => Ok(()),
         }
     }
 
-    pub fn grequest_start(&self, query: u32, free: u32, cancel: u32, extra: u32, out: Ptr) -> Result<()> {
+    pub fn grequest_start(&self, query: u32, free: u32, cancel: u32, extra: u64, out: Ptr) -> Result<()> {
         [query, free, cancel]
             .into_iter()
             .try_for_each(|function| self.guest.check_function(function).map(drop))?;
@@ -172,6 +175,7 @@ impl Binding {
             (Work::Generalized(_), None) => {
                 let request = Some(with_rank(|rank| rank.completed(Status::EMPTY))?);
                 self.objects.set(handle, RequestObject { request, ..object });
+                self.completions.update(|count| count.wrapping_add(1));
                 Ok(())
             }
             _ => bail!(Request, "the request did not come from MPI_Grequest_start, or is complete already"),

@@ -7,7 +7,7 @@ use crate::p2p::{Peer, Status};
 use crate::{Result, bail};
 
 const STATUS_BYTES: usize = 32;
-const LENGTH_OFFSET: u32 = 12;
+const LENGTH_OFFSET: u64 = 12;
 const CANCELLED: i64 = i64::MIN;
 
 /// The public fields are numbered as they lie.

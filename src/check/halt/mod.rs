@@ -46,6 +46,8 @@ pub struct Reporter {
     pub collector: Arc<Collector>,
     pub histories: RefCell<Histories>,
     pub checker: Extra<Rc<RefCell<Checker>>>,
+    /// What the rank's threads have said that they wait for, in the order of their lines.
+    pub blocked: RefCell<Vec<Blocked>>,
 }
 
 fn sent(peer: usize, envelope: &Envelope) -> Transfer {
@@ -65,6 +67,7 @@ impl Reporter {
     /// Ends the rank's part in the job. It keeps its messages moving until all ranks have finished.
     pub fn finish(&self, endpoint: &mut Endpoint) -> Result<Outcome> {
         endpoint.ensure_running()?;
+        endpoint.ensure_none_waits()?;
         if self.collector.outcome.get().is_none() {
             endpoint.port().note_finished();
             endpoint.wait_until(Waiting::Finished, |_| Ok(false))?;
@@ -116,7 +119,7 @@ impl Reporter {
     }
 
     fn report(&self, endpoint: &Endpoint, waiting: Waiting) -> Report {
-        let any = matches!(waiting, Waiting::AnyRequest(_));
+        self.thread_halted(endpoint, waiting);
         let unmatched = (0..endpoint.world_size()).flat_map(|from| {
             let messages = endpoint.unexpected(from);
             messages.filter(|message| message.envelope.context.traffic == ContextId::USER).take(MOST_LISTED)
@@ -127,11 +130,7 @@ impl Reporter {
         });
         Report {
             rank: endpoint.rank(),
-            blocked: self.awaited(endpoint, waiting).map(|awaited| Blocked {
-                site: endpoint.site(),
-                awaited,
-                any,
-            }),
+            blocked: self.blocked.take(),
             unmatched: unmatched.collect(),
             collectives: self.histories.borrow().excerpts(),
             findings: self.checker.as_ref().map(|checker| checker.borrow().findings()),
@@ -140,6 +139,14 @@ impl Reporter {
 }
 
 impl HaltHandler for Reporter {
+    fn thread_halted(&self, endpoint: &Endpoint, waiting: Waiting) {
+        let Some(awaited) = self.awaited(endpoint, waiting) else { return };
+        let (site, any) = (endpoint.site(), matches!(waiting, Waiting::AnyRequest(_)));
+        let mut blocked = self.blocked.borrow_mut();
+        let position = blocked.partition_point(|other| other.site.line <= site.line);
+        blocked.insert(position, Blocked { site, awaited, any });
+    }
+
     fn halted(&self, endpoint: &mut Endpoint, waiting: Waiting) -> Result<()> {
         let report = self.report(endpoint, waiting);
         if let Some(placement) = endpoint.port().placement().cloned() {

@@ -14,10 +14,10 @@ use super::agreement::LONGEST_UNCUT;
 use super::call::Call;
 use super::component::{Choice, Component, Module, Offer, Query};
 use super::shape::Kind;
-use crate::Result;
 use crate::p2p::Endpoint;
 use crate::platform::Mutex;
 use crate::transport::ContextId;
+use crate::{Result, bail};
 use board::Boards;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -138,7 +138,12 @@ impl Module for Flat {
     }
 
     fn run(&self, endpoint: &mut Endpoint, call: &Call, sequence: u32) -> Result<()> {
-        let member = &mut *self.member.borrow_mut();
+        let Ok(member) = &mut self.member.try_borrow_mut() else {
+            bail!(
+                Comm,
+                "two threads are in collectives on one communicator; give each its own, from MPI_Comm_dup"
+            );
+        };
         let mut steps =
             Steps { endpoint, boards: &self.boards, member, call, sequence, segment: self.segment };
         flat::algorithm(call.shape.kind).expect("a kind that `choose` accepted")(&mut steps)

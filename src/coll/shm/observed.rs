@@ -24,7 +24,8 @@ impl Steps<'_> {
             let step = Step { number, start: source.map(|(_, start)| (area, start)) };
             let data = source.map(|(data, start)| data.slice(start, len));
             let peer = self.member.context.group().member(reader);
-            self.endpoint.emit(|| Event::Shared { peer, step, len, data: data.as_ref() })?;
+            let id = self.id();
+            self.endpoint.emit(|| Event::Shared { id, peer, step, len, data: data.as_ref() })?;
         }
         Ok(())
     }
@@ -40,7 +41,8 @@ impl Steps<'_> {
         let (shape, step) = (&self.call.shape, Step { number: self.member.step as u32, start: None });
         for poster in posters(flow, shape.size).filter(|&poster| poster != shape.rank) {
             let peer = self.member.context.group().member(poster);
-            self.endpoint.emit(|| Event::Read { peer, step })?;
+            let id = self.id();
+            self.endpoint.emit(|| Event::Read { id, peer, step })?;
         }
         Ok(())
     }

@@ -124,8 +124,13 @@ impl<'a> Steps<'a> {
     }
 
     #[inline]
+    pub fn id(&self) -> CollectiveId {
+        CollectiveId::new(self.member.context.id(), self.sequence)
+    }
+
+    #[inline]
     pub fn waiting(&self) -> Waiting<'static> {
-        Waiting::Collective(CollectiveId::new(self.member.context.id(), self.sequence))
+        Waiting::Collective(self.id())
     }
 
     /// Waits until all members are done with `step`.

@@ -85,15 +85,17 @@ pub enum Event<'a> {
     },
     /// The next send or receive is this step of a collective.
     NextStep(Step),
-    /// The latest collective has put `len` bytes in shared memory for `peer`, with no message.
+    /// A collective has put `len` bytes in shared memory for `peer`, with no message.
     Shared {
+        id: CollectiveId,
         peer: usize,
         step: Step,
         len: usize,
         data: Option<&'a Data>,
     },
-    /// The latest collective has read what `peer` put there.
+    /// A collective has read what `peer` put there.
     Read {
+        id: CollectiveId,
         peer: usize,
         step: Step,
     },

@@ -3,13 +3,18 @@
 
 use super::Event;
 use crate::p2p::{CollectiveId, Request, RequestMap};
+use std::collections::VecDeque;
+
+/// The communicators whose latest collective is remembered.
+const MOST_RECENT: usize = 64;
 
 /// `T` is an observer's own name for a call.
 #[derive(Default)]
 pub struct Origins<T> {
     /// The observer sets it.
     pub latest_call: T,
-    pub latest_collective: (CollectiveId, T),
+    /// The last is the latest collective. Before it come those of other communicators, in which threads may still be.
+    recent: VecDeque<(CollectiveId, T)>,
     nonblocking: Vec<(Request, CollectiveId, T)>,
     by_request: RequestMap<T>,
 }
@@ -22,21 +27,27 @@ impl<T: Clone + Default> Origins<T> {
                 *self.by_request.at(request) = self.latest_call.clone();
             }
             Event::Started { request, collective: Some(id), .. } => {
-                let nonblocking = self.nonblocking.iter().find(|(_, each, _)| *each == id);
-                let call = nonblocking.map_or(&self.latest_collective.1, |(.., call)| call);
-                *self.by_request.at(request) = call.clone();
+                *self.by_request.at(request) = self.of_collective(id);
             }
             Event::Collective(collective) => {
-                self.latest_collective = (collective.id, self.latest_call.clone())
+                self.recent.retain(|(id, _)| id.context != collective.id.context);
+                self.recent.drain(..self.recent.len().saturating_sub(MOST_RECENT));
+                self.recent.push_back((collective.id, self.latest_call.clone()));
             }
             Event::Spawned { request } => {
-                let (id, call) = self.latest_collective.clone();
+                let (id, call) = self.recent.back().cloned().unwrap_or_default();
                 *self.by_request.at(request) = call.clone();
                 self.nonblocking.push((request, id, call));
             }
             Event::Released { request } => self.nonblocking.retain(|(each, ..)| *each != request),
             _ => {}
         }
+    }
+
+    pub fn of_collective(&self, id: CollectiveId) -> T {
+        let nonblocking = self.nonblocking.iter().map(|(_, id, call)| (id, call));
+        let mut known = nonblocking.chain(self.recent.iter().rev().map(|(id, call)| (id, call)));
+        known.find(|(each, _)| **each == id).map_or(&self.latest_call, |(_, call)| call).clone()
     }
 
     pub fn of(&self, request: Request) -> T {

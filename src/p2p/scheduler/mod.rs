@@ -15,8 +15,8 @@ use super::observer::Event;
 use super::progress::Ready;
 use super::protocol::Protocol;
 use super::{Endpoint, Request, Waiting};
-use crate::Result;
 use crate::transport::Sleep;
+use crate::{Result, platform};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -42,6 +42,10 @@ pub(super) struct Scheduler {
     patience: Duration,
     /// The key with which a poll waits for its turn.
     poll_key: Option<u64>,
+    /// How many turns have gone to polls.
+    polls_served: u32,
+    /// Since when a turn has been awaited while another thread of the rank runs.
+    held_since: Option<f64>,
 }
 
 impl Scheduler {
@@ -67,7 +71,16 @@ pub fn enter(endpoint: &mut Endpoint, turns: Arc<Turns>, policy: Rc<RefCell<dyn 
     *endpoint.protocol.wildcards = (mode != Mode::Serial).then(Wildcards::default);
     endpoint.protocol.observers.activate();
     endpoint.progress.spin.limit(MOST_SPINS);
-    let scheduler = Scheduler { policy, mode, turns, last_turn: 0, patience: PATIENCE, poll_key: None };
+    let scheduler = Scheduler {
+        policy,
+        mode,
+        turns,
+        last_turn: 0,
+        patience: PATIENCE,
+        poll_key: None,
+        polls_served: 0,
+        held_since: None,
+    };
     *endpoint.scheduler = Some(Box::new(scheduler));
 }
 
@@ -80,9 +93,15 @@ fn mode(endpoint: &Endpoint) -> Option<Mode> {
     endpoint.scheduler.as_ref().map(|scheduler| scheduler.mode)
 }
 
-/// The wait of a rank that may have a scheduler.
+/// The wait of a rank that may have a scheduler or threads.
 pub(super) fn wait(endpoint: &mut Endpoint, waiting: Waiting, ready: Ready) -> Result<()> {
-    endpoint.wait_loop(waiting, |endpoint| match_certain(endpoint).and_then(|()| ready(endpoint)))?;
+    let mut matched = |endpoint: &mut Endpoint| match_certain(endpoint).and_then(|()| ready(endpoint));
+    // A rank that is ending has no other waiting thread, and no later call of any thread can affect its peers.
+    if endpoint.has_threads() && !matches!(waiting, Waiting::Outside(_) | Waiting::Finished) {
+        endpoint.wait_in_turns(waiting, &mut matched)?;
+    } else {
+        endpoint.wait_loop(waiting, matched)?;
+    }
     if matches!(waiting, Waiting::AnyRequest([_, _, ..])) && mode(endpoint) == Some(Mode::Repeatable) {
         // Which of them are complete must not depend on timing.
         await_turn(endpoint)?;
@@ -107,8 +126,9 @@ pub(super) fn poll(endpoint: &mut Endpoint, ready: Ready) -> Result<bool> {
 fn await_turn(endpoint: &mut Endpoint) -> Result<()> {
     let Some(scheduler) = &mut *endpoint.scheduler else { return Ok(()) };
     scheduler.poll_key = Some(scheduler.policy.borrow().poll_key(scheduler.last_turn));
+    let served = scheduler.polls_served;
     wait(endpoint, Waiting::Requests(&[]), &mut |endpoint| {
-        Ok(endpoint.scheduler.as_ref().is_none_or(|scheduler| scheduler.poll_key.is_none()))
+        Ok(endpoint.scheduler.as_ref().is_none_or(|scheduler| scheduler.polls_served != served))
     })
 }
 
@@ -130,6 +150,24 @@ fn choice(endpoint: &Endpoint) -> Option<Choice> {
         (&endpoint.protocol, endpoint.scheduler.as_ref()?);
     let key = |sender| scheduler.policy.borrow().match_key(sender, scheduler.last_turn);
     wildcards.as_ref()?.choice(queues, requests, key)
+}
+
+/// A job is never quiet while a thread runs, and that thread may be waiting for what needs the turn. So the turn is
+/// taken once patience runs out. Gives how long the rank may sleep.
+pub(super) fn bear_with_threads(endpoint: &mut Endpoint) -> Result<Option<Duration>> {
+    let choice = choice(endpoint);
+    let scheduler = endpoint.scheduler.as_mut();
+    let Some(scheduler) = scheduler.filter(|scheduler| choice.is_some() || scheduler.poll_key.is_some())
+    else {
+        return Ok(None);
+    };
+    let now = platform::now();
+    let left = *scheduler.held_since.get_or_insert(now) + scheduler.patience.as_secs_f64() - now;
+    if left > 0.0 {
+        return Ok(Some(Duration::from_secs_f64(left)));
+    }
+    scheduler.patience = LEAST_PATIENCE.max(scheduler.patience / 4);
+    take_turn(endpoint, choice).map(|()| Some(Duration::ZERO))
 }
 
 /// Stands in for the doorbell's sleep, which the rank has prepared.
@@ -170,8 +208,11 @@ pub(super) fn sleep(endpoint: &mut Endpoint) -> Result<Sleep> {
 
 /// Carries out `choice`, or else lets the poll that waits for a turn go on.
 fn take_turn(endpoint: &mut Endpoint, choice: Option<Choice>) -> Result<()> {
-    if choice.as_ref().is_none_or(|choice| choice.receive.is_none()) {
-        endpoint.scheduler.iter_mut().for_each(|scheduler| scheduler.poll_key = None);
+    if let Some(scheduler) = &mut *endpoint.scheduler {
+        scheduler.held_since = None;
+        if choice.as_ref().is_none_or(|choice| choice.receive.is_none()) {
+            (scheduler.poll_key, scheduler.polls_served) = (None, scheduler.polls_served.wrapping_add(1));
+        }
     }
     let Protocol { wildcards, queues, observers, .. } = &mut endpoint.protocol;
     let (Some(choice), Some(wildcards)) = (choice, &mut **wildcards) else { return Ok(()) };

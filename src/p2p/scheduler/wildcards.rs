@@ -14,8 +14,8 @@ pub(in crate::p2p) struct Wildcards {
     holding: bool,
     /// Whether a receive may have become certain since the last look at them all.
     changed: bool,
-    /// The wildcard probe under way.
-    probe: Option<Pattern>,
+    /// The wildcard probes under way: at most one for each thread.
+    probes: Vec<Pattern>,
     /// The sender and arrival of the message that such a probe was given. Wildcards stay with it.
     probed: Option<(usize, u64)>,
 }
@@ -69,8 +69,15 @@ impl Wildcards {
         self.changed |= self.holding;
     }
 
-    pub fn set_probe(&mut self, pattern: Option<&Pattern>) {
-        self.probe = pattern.filter(|pattern| pattern.peer.is_none()).copied();
+    pub fn begin_probe(&mut self, pattern: &Pattern) {
+        self.probes.extend(pattern.peer.is_none().then_some(pattern));
+    }
+
+    pub fn end_probe(&mut self, pattern: &Pattern) {
+        let key = |pattern: &Pattern| (pattern.context, pattern.peer, pattern.tag);
+        if let Some(position) = self.probes.iter().position(|probe| key(probe) == key(pattern)) {
+            self.probes.remove(position);
+        }
     }
 
     pub fn probe_result(&self, queues: &Queues, requests: &Requests, pattern: &Pattern) -> Option<Place> {
@@ -125,8 +132,8 @@ impl Wildcards {
     ) -> Option<Choice> {
         let receives = posted(queues, requests).enumerate().take_while(|_| self.holding);
         let receives = receives.map(|(ahead, (request, pattern))| (Some(request), pattern, ahead));
-        let probe = self.probe.filter(|probe| self.probe_result(queues, requests, probe).is_none());
-        let all = receives.chain(probe.map(|probe| (None, probe, AFTER_ALL)));
+        let probes = self.probes.iter().filter(|probe| self.probe_result(queues, requests, probe).is_none());
+        let all = receives.chain(probes.map(|&probe| (None, probe, AFTER_ALL)));
         all.filter(|(_, pattern, _)| pattern.peer.is_none()).find_map(|(receive, pattern, ahead)| {
             let free = |from| free_message(queues, requests, &pattern, from, ahead);
             let candidates: Vec<Place> = (0..queues.unexpected.len()).filter_map(free).collect();

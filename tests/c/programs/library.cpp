@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
   try {
     if (argc > 1) refuse(argv[1]);
     if (rank == 0) std::cin >> factor;
-  } catch (const std::exception &error) {
+  } catch (const std::logic_error &error) {
     return 1;
   }
   std::vector<int> ranks(size);

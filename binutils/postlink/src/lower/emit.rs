@@ -10,6 +10,35 @@ use wasm_encoder::{BlockType, InstructionSink, MemArg, ValType};
 /// The logarithm of the natural alignment of an `i32`.
 const I32_ALIGN: u32 = 2;
 
+const BLOCK: u8 = 0x02;
+const TRY: u8 = 0x06;
+const LOOP: u8 = 0x03;
+const IF: u8 = 0x04;
+const END: u8 = 0x0b;
+const DELEGATE: u8 = 0x18;
+const CALL: u8 = 0x10;
+const CALL_INDIRECT: u8 = 0x11;
+
+/// The blocks that an instruction lies in.
+#[derive(Default)]
+struct Blocks {
+    is_try: Vec<bool>,
+    tries: usize,
+}
+
+impl Blocks {
+    fn pass(&mut self, opcode: u8) {
+        match opcode {
+            BLOCK | LOOP | IF | TRY => {
+                self.is_try.push(opcode == TRY);
+                self.tries += usize::from(opcode == TRY);
+            }
+            END | DELEGATE => self.tries -= usize::from(self.is_try.pop() == Some(true)),
+            _ => {}
+        }
+    }
+}
+
 struct Emitter<'a> {
     module: &'a Lowering<'a>,
     instructions: &'a [Instruction],
@@ -80,6 +109,13 @@ impl Emitter<'_> {
         };
     }
 
+    /// Gives the call that follows a place in stack traces. V8's optimiser records none for a call in a `try`, and
+    /// names the last access to memory instead. So this makes one, at the top of the stack.
+    fn mark_call(&mut self, stack_pointer: u32) {
+        let byte = MemArg { offset: 0, align: 0, memory_index: 0 };
+        self.sink().global_get(stack_pointer).i32_wrap_i64().i32_load8_u(byte).drop();
+    }
+
     /// Writes the instruction itself, once its addresses and lengths are narrow.
     fn operation(&mut self, this: &Instruction) -> Result<()> {
         let bytes = &self.module.wasm[this.bytes.clone()];
@@ -135,14 +171,26 @@ impl Emitter<'_> {
 /// The code, and the moves of those instructions that a stack trace can name.
 pub fn code(
     module: &Lowering,
+    has_lines: bool,
     instructions: &[Instruction],
     narrow_locals: &[bool],
     locals: &mut Locals,
 ) -> Result<(Vec<u8>, Vec<Move>)> {
     let mut emitter = Emitter { module, instructions, narrow_locals, locals, code: Vec::new() };
     let mut moves = Vec::new();
+    let stack_pointer = module.outline.exported("__stack_pointer").filter(|_| has_lines);
+    let mut blocks = Blocks::default();
     for this in instructions {
         emitter.narrow_operands(this);
+        let opcode = module.wasm[this.bytes.start];
+        blocks.pass(opcode);
+        if let Some(pointer) = stack_pointer
+            && matches!(opcode, CALL | CALL_INDIRECT)
+            && blocks.tries > 0
+        {
+            moves.push([emitter.code.len() as u32, this.bytes.start as u32]);
+            emitter.mark_call(pointer);
+        }
         if matches!(this.kind, Kind::Other | Kind::SetGlobal(_)) || !this.operands.is_empty() {
             moves.push([emitter.code.len() as u32, this.bytes.start as u32]);
         }

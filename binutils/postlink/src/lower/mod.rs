@@ -7,16 +7,13 @@ mod emit;
 
 use common::Result;
 use common::edit::{Additions, Edit, Move, encoded};
-use common::memory::Locals;
+use common::memory::{Locals, MAX_PAGES};
 use common::outline::Outline;
 use wasm_encoder::reencode::{Error, Reencode, utils};
 use wasm_encoder::{
     ConstExpr, DataSection, ElementSection, ImportSection, MemoryType, TableSection, TableType, ValType,
 };
 use wasmparser::{FunctionBody, Operator, Payload};
-
-/// All that a 32-bit memory can have.
-const MAX_PAGES: u64 = 1 << 16;
 
 pub struct Lowering<'a> {
     wasm: &'a [u8],
@@ -39,15 +36,18 @@ impl<'a> Lowering<'a> {
     }
 
     /// The lowered body, with `prologue` before its first instruction.
-    pub fn function(&self, index: u32, body: &FunctionBody, prologue: &[u8]) -> Result<(Vec<u8>, Vec<Move>)> {
+    pub fn function(
+        &self,
+        index: u32,
+        body: &FunctionBody,
+        prologue: &[u8],
+        has_lines: bool,
+    ) -> Result<(Vec<u8>, Vec<Move>)> {
         let mut locals = Locals::of(body, self.outline.signature(index).params().len())?;
         let mut instructions = analysis::decode(self.outline, body, self.outline.start == Some(index))?;
         let narrow_locals = analysis::narrow(&mut instructions, &mut locals);
-        let (code, moves) = emit::code(self, &instructions, &narrow_locals, &mut locals)?;
-        let head = [&locals.declaration(), prologue].concat();
-        let moves = moves.into_iter().map(|[new, old]| [head.len() as u32 + new, old]);
-        let moves = std::iter::once([0, body.range().start as u32]).chain(moves).collect();
-        Ok(([head, code].concat(), moves))
+        let (code, moves) = emit::code(self, has_lines, &instructions, &narrow_locals, &mut locals)?;
+        Ok(locals.before(body, prologue, &code, moves))
     }
 
     /// Lowers a section other than the code.

@@ -17,7 +17,8 @@ pub struct Call {
     pub tokens: Vec<Token>,
     /// The `_c` form.
     pub large: bool,
-    pub anytime: bool,
+    /// The variant of `Allowed`.
+    pub allowed: &'static str,
     /// The method of `Binding`, and its leading arguments.
     pub handler: Option<(String, String)>,
 }
@@ -43,6 +44,9 @@ const FORMS: [(&str, &str); 3] = [
     ("+init", "Form::Persistent{MPI_Request *request}"),
     ("+plan", "Form::planned{MPI_Info info, MPI_Request *request}"),
 ];
+
+/// The flags that say when a call is allowed, and their `Allowed`.
+const ALLOWANCES: [(&str, &str); 2] = [("+anytime", "Anytime"), ("+query", "AnyThread")];
 
 impl Call {
     /// A parameter's declaration in this form.
@@ -127,7 +131,7 @@ fn expand(row: &str) -> Vec<Call> {
             result: result.into(),
             tokens: tokenize(&parameters),
             large: false,
-            anytime: has("+anytime"),
+            allowed: ALLOWANCES.iter().find(|(flag, _)| has(flag)).map_or("ByLevel", |(_, allowed)| allowed),
             handler: handler.map(|(method, rest)| (method.into(), rest[..rest.len() - 1].into())),
         };
         let large = Call { name: format!("{}_c", call.name), large: true, ..call.clone() };

@@ -1,4 +1,4 @@
-//! Writes what the binding includes: the constants, and one export for each call that has a handler.
+//! Writes what the binding includes: the constants, and for each call that has a handler, an export for each data model.
 
 use crate::parse::{Call, Chapter, Constants, Token};
 
@@ -9,7 +9,11 @@ const NAMED: [(&str, &str); 3] =
 pub fn constants(groups: &[Constants]) -> String {
     let mut out = String::new();
     for group in groups {
-        let rust_type = if group.c_type == "int" { "i32" } else { "u32" };
+        let rust_type = match group.c_type.as_str() {
+            "int" => "i32",
+            "void *" | "int *" => "u64",
+            _ => "u32",
+        };
         for (name, value) in group.values.iter().filter(|(name, _)| name.starts_with(char::is_alphabetic)) {
             out += &format!("pub const {name}: {rust_type} = {value};\n");
         }
@@ -21,54 +25,80 @@ pub fn constants(groups: &[Constants]) -> String {
     out
 }
 
-/// How one parameter is passed: its name, its wasm type and the expression that the handler gets.
-fn conversion(call: &Call, parameter: &str) -> (String, &'static str, String) {
+/// How a value crosses between a program and the engine.
+#[derive(Clone, Copy)]
+struct Passing {
+    /// Its type in a 32-bit program, and in a 64-bit one.
+    narrow: &'static str,
+    wide: &'static str,
+}
+
+const INT: Passing = Passing { narrow: "i32", wide: "i32" };
+const COUNT: Passing = Passing { narrow: "i64", wide: "i64" };
+const AINT: Passing = Passing { narrow: "i32", wide: "i64" };
+const POINTER: Passing = Passing { narrow: "u32", wide: "u64" };
+const DOUBLE: Passing = Passing { narrow: "f64", wide: "f64" };
+
+/// A parameter's name, how it is passed, and the expression that the handler gets.
+fn conversion(call: &Call, parameter: &str) -> (String, Passing, String) {
     if parameter == "..." {
-        return ("rest".into(), "u32", "rest".into());
+        return ("rest".into(), POINTER, "rest".into());
     }
     let declaration = call.declare(parameter);
     let declaration = declaration.trim_start_matches("const ");
     let (c_type, declarator) = declaration.split_once(' ').expect(parameter);
     let name = declarator.trim_start_matches('*').split('[').next().expect(parameter).to_string();
-    let (wasm_type, value) = match c_type {
-        _ if c_type == "void" || c_type.contains("_function") => ("u32", name.clone()),
-        "MPI_Count" if name != declarator => ("u32", format!("Ptr::wide({name})")),
-        _ if name != declarator => ("u32", format!("Ptr::new({name})")),
-        "MPI_Count" => ("i64", name.clone()),
-        "int" | "MPI_Aint" => ("i32", format!("{name}.into()")),
-        _ => ("u32", name.clone()),
+    let points = name != declarator;
+    let (passing, value) = match c_type {
+        "void" => (POINTER, name.clone()),
+        _ if c_type.contains("_function") => (POINTER, format!("narrow({name})")),
+        "MPI_Count" if points => (POINTER, format!("Ptr::wide({name})")),
+        "int" | "char" | "MPI_Status" if points => (POINTER, format!("Ptr::new({name})")),
+        _ if points => (POINTER, format!("binding.guest.words({name})")),
+        "MPI_Count" => (COUNT, name.clone()),
+        "MPI_Aint" => (AINT, name.clone()),
+        "int" => (INT, format!("{name}.into()")),
+        _ => (POINTER, format!("narrow({name})")),
     };
-    (name, wasm_type, value)
+    (name, passing, value)
 }
 
+/// `MPI64_Name` does the work. `MPI_Name`, for 32-bit programs, widens its arguments and calls that.
 fn export(call: &Call) -> Option<String> {
     let (method, leading) = call.handler.as_ref()?;
-    let mut signature = String::new();
+    let (mut wide, mut narrow, mut widened) = (String::new(), String::new(), String::new());
     let mut arguments = if leading.is_empty() { String::new() } else { format!("{leading}, ") };
     for token in &call.tokens {
         match token {
             Token::Open(constructor) => arguments += &format!("{constructor}("),
             Token::Close => arguments += "), ",
             Token::Parameter(parameter) => {
-                let (name, wasm_type, value) = conversion(call, parameter);
-                signature += &format!("{name}: {wasm_type}, ");
+                let (name, passing, value) = conversion(call, parameter);
+                wide += &format!("{name}: {}, ", passing.wide);
+                narrow += &format!("{name}: {}, ", passing.narrow);
+                widened += &format!("{name}.into(), ");
                 arguments += &format!("{value}, ");
             }
         }
     }
-    let name = &call.name;
+    let (name, wide_name) = (&call.name, call.name.replacen("MPI_", "MPI64_", 1));
     let comm = call.parameters().find_map(|parameter| parameter.strip_prefix("MPI_Comm comm"));
-    let comm = comm.map_or("COMM_NULL".into(), |suffix| format!("comm{suffix}"));
+    let comm = comm.map_or("COMM_NULL".into(), |suffix| format!("narrow(comm{suffix})"));
     let (result, body) = match call.result.as_str() {
         "int" => (
-            "i32",
-            format!("serve({name:?}, {}, {comm}, |binding| binding.{method}({arguments}))", call.anytime),
+            INT,
+            format!(
+                "serve({name:?}, Allowed::{}, {comm}, |binding| binding.{method}({arguments}))",
+                call.allowed
+            ),
         ),
-        "double" => ("f64", format!("current().{method}({arguments})")),
-        _ => ("i32", format!("current().{method}({arguments})")),
+        "double" => (DOUBLE, format!("current().{method}({arguments})")),
+        _ => (AINT, format!("current().{method}({arguments})")),
     };
     Some(format!(
-        "#[unsafe(no_mangle)]\nextern \"C\" fn {name}({signature}) -> {result} {{\n    {body}\n}}\n"
+        "#[unsafe(no_mangle)]\n#[inline(never)]\nextern \"C\" fn {wide_name}({wide}) -> {} {{\n    {body}\n}}\n\
+         #[unsafe(no_mangle)]\nextern \"C\" fn {name}({narrow}) -> {} {{\n    {wide_name}({widened}) as _\n}}\n",
+        result.wide, result.narrow
     ))
 }
 

@@ -1,0 +1,16 @@
+// resize gives the vector its elements.
+#include <mpi.h>
+#include <vector>
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  int rank;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+
+  std::vector<int> values;
+  if (rank == 0) values = {1, 2, 3};
+  else values.resize(3);
+  MPI_Bcast(values.data(), 3, MPI_INT, 0, MPI_COMM_WORLD);
+
+  MPI_Finalize();
+}

@@ -1,5 +1,0 @@
-/* The last step of the chain in start.c, linked only if main has three parameters or is missing. */
-extern char **environ;
-int main(int argc, char **argv, char **envp);
-
-int __main_argc_argv(int argc, char **argv) { return main(argc, argv, environ); }

@@ -1,0 +1,21 @@
+// Makes a memory that an earlier job has used as good as new.
+
+/** The system's page. One that was never written is only read here, and so still takes no room. */
+const PAGE_WORDS = 1024;
+
+function isZero(words: Int32Array, start: number): boolean {
+  let bits = 0;
+  for (let at = start; at < start + PAGE_WORDS; at += 4)
+    bits |=
+      (words[at] as number) |
+      (words[at + 1] as number) |
+      (words[at + 2] as number) |
+      (words[at + 3] as number);
+  return bits === 0;
+}
+
+export function wipe(memory: WebAssembly.Memory): void {
+  const words = new Int32Array(memory.buffer);
+  for (let start = 0; start < words.length; start += PAGE_WORDS)
+    if (!isZero(words, start)) words.fill(0, start, start + PAGE_WORDS);
+}
