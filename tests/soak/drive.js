@@ -1,4 +1,4 @@
-// Drives jobs.js in one page, and watches the browser's memory from outside.
+// Drives jobs.js or threads.js in one page, and watches the browser's memory from outside.
 import { execFileSync } from 'node:child_process';
 import { setTimeout as pause } from 'node:timers/promises';
 import { launch, serve } from '../harness/browser.js';
@@ -32,23 +32,28 @@ async function workersGone(page) {
 }
 
 /** Runs jobs in batches of ten while `more(jobsSoFar)`, and gives the memory after each batch. A hang is an error. */
-export async function soak(browserName, { more, plain = false, seed = 1 }) {
+export async function soak(browserName, { more, plain = false, seed = 1, jobs = 'jobs.js' }) {
+  const url = `/tests/soak/${jobs}`;
   const server = await serve();
   const browser = await launch(browserName, { protocolTimeout: 60_000 });
   try {
     const page = await browser.newPage();
     await page.goto(`${server.url}/blank`);
-    await page.evaluate(async (seed) => (await import('/tests/soak/jobs.js')).seed(seed), seed);
+    await page.evaluate(async (url, seed) => (await import(url)).seed?.(seed), url, seed);
     const residentMiB = memoryReader(browser.process().pid);
     const samples = [];
     while (more(samples.length * 10)) {
-      await page.evaluate(async (plain) => {
-        const { oneJob } = await import('/tests/soak/jobs.js');
-        for (let job = 0; job < 10; job++) await oneJob(plain);
-      }, plain);
+      await page.evaluate(
+        async (url, plain) => {
+          const { oneJob } = await import(url);
+          for (let job = 0; job < 10; job++) await oneJob(plain);
+        },
+        url,
+        plain,
+      );
       samples.push(residentMiB());
     }
-    await page.evaluate(async () => (await import('/tests/soak/jobs.js')).closeWorld());
+    await page.evaluate(async (url) => (await import(url)).closeWorld(), url);
     await workersGone(page);
     return samples;
   } finally {
