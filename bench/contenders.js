@@ -10,6 +10,8 @@ import { cli } from '../tests/harness/command.js';
 
 const LIMIT_MS = 15 * 60_000;
 const BUILT = 'target/bench';
+/** What a program needs besides -O2. */
+const FLAGS = { openmp: ['-fopenmp'] };
 
 const output = (command, args, env) =>
   execFileSync(command, args.map(String), {
@@ -39,7 +41,7 @@ function build(name, extension, compile) {
   const path = `${BUILT}/${name}${extension}`;
   if (!built.has(path)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    built.set(path, compile(['-O2', `bench/${name}.c`, '-o', path, '-lm']));
+    built.set(path, compile(['-O2', ...(FLAGS[name] ?? []), `bench/${name}.c`, '-o', path, '-lm']));
   }
   return path;
 }
@@ -65,6 +67,12 @@ export function native(program, ranks, args) {
   // Where threads share a core, Open MPI counts fewer slots than Tutti counts cores.
   return () =>
     output(join(openMpi, 'mpiexec'), ['--use-hwthread-cpus', ...crowded, '-n', ranks, path, ...args], env);
+}
+
+/** A program without MPI, as gcc builds it. */
+export function withGcc(program, args) {
+  const path = build(program, '', (flags) => output('gcc', flags));
+  return () => output(path, args);
 }
 
 /** A place to run Tutti has `name`, `tutti(program, ranks, args)`, `postMessage(ranks, args)`, `service(contender)` and `close()`. */

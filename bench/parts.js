@@ -1,5 +1,5 @@
 // The parts of the benchmark. Each measures, and gives tables: a title, and columns of figures by row.
-import { native } from './contenders.js';
+import { native, withGcc } from './contenders.js';
 import { measureMemory } from './memory.js';
 import { alternate, medians, ratios, summary } from './rounds.js';
 import { measureServices } from './services/index.js';
@@ -103,6 +103,30 @@ export const parts = {
       );
     }
     return tables;
+  },
+
+  async serial({ places, rounds }) {
+    const ours = inEach(places, '', (place) => place.tutti('serial', 1, []));
+    const { gcc, ...runs } = await alternate({ gcc: withGcc('serial', []), ...ours }, rounds);
+    const columns = mapValues(runs, (each) => withSummary(ratios(each, gcc)));
+    return [{ title: "serial.c, one rank: time over gcc's", columns }];
+  },
+
+  async openmp({ places, rounds, args: [seconds] }) {
+    const on = (threads) => inEach(places, threads, (place) => place.tutti('openmp', 1, [threads, seconds]));
+    const runs = await alternate({ libgomp: withGcc('openmp', [2, seconds]), ...on(2), ...on(1) }, rounds);
+    const onTwo = inEach(places, '', ({ name }) => runs[`2, ${name}`]);
+    return [
+      {
+        title: 'OpenMP, 2 threads: microseconds',
+        columns: mapValues({ libgomp: runs.libgomp, ...onTwo }, medians),
+      },
+      {
+        title: "OpenMP, 2 threads: time over libgomp's",
+        columns: mapValues(onTwo, (ours) => ratios(ours, runs.libgomp)),
+      },
+      pairwise('OpenMP: time on 1 thread over that on 2', runs, places, 1, 2),
+    ];
   },
 
   async startup({ rounds }) {
