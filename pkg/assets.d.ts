@@ -16,6 +16,7 @@ declare module 'bytes:*' {
 
 /** The `version` of package.json. */
 declare const PACKAGE_VERSION: string;
+declare const PACKAGE_DESCRIPTION: string;
 
 /** `source:./inside.ts` bundles that file into the text of a plain script. */
 declare module 'source:*' {

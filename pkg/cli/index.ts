@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 /** The `tutti` command. Each subcommand is a file that registers itself. */
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { registerCc } from './cc.ts';
 import { registerJudge } from './judge/index.ts';
@@ -9,13 +8,9 @@ import { registerRun } from './run.ts';
 import { registerServe } from './serve.ts';
 import { exitOnWriteErrors } from './streams.ts';
 
-const { version, description } = JSON.parse(
-  readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
-);
-
 const tutti = new Command('tutti')
-  .description(description)
-  .version(version)
+  .description(PACKAGE_DESCRIPTION)
+  .version(PACKAGE_VERSION)
   .enablePositionalOptions()
   // To exit at once after --help would hide that it could not be written.
   .exitOverride()

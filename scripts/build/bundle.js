@@ -218,7 +218,10 @@ function options(target) {
       // Its build for Node is CommonJS, whose `require` breaks in a bundle that is an ES module.
       alias: { yaml: './node_modules/yaml/browser/index.js' },
     }),
-    define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
+    define: {
+      PACKAGE_VERSION: JSON.stringify(manifest.version),
+      PACKAGE_DESCRIPTION: JSON.stringify(manifest.description),
+    },
     loader: { '.h': 'text', '.c': 'text' },
     plugins: [assets(target), ...(platform === 'browser' ? [] : [nodeTwins])],
     logLevel: 'warning',
