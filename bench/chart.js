@@ -11,12 +11,12 @@ const dot = (x, y, index) => `<circle cx="${x.toFixed(1)}" cy="${y}" r="3.5" fil
 
 export function chart(tables) {
   const series = tables
-    .filter(({ title }) => /^(bench\.c|From JavaScript), 2 ranks: time over Open MPI/.test(title))
+    .filter(({ title }) => /^bench\.c, 2 ranks, cores near: time over Open MPI/.test(title))
     .flatMap(({ columns }) =>
       Object.entries(columns).map(([label, ratios]) => [...label.split(', '), ratios]),
     );
-  if (series.length === 0) throw new Error('A chart needs the part c or js.');
-  const rows = Object.keys(series[0][2]).filter((row) => row !== 'worst');
+  if (series.length === 0) throw new Error('A chart needs the part repeated.');
+  const rows = Object.keys(series[0][2]).filter((row) => !['worst', 'cases'].includes(row));
   const places = [...new Set(series.map(([, place]) => place))];
   const y = (row) => TOP + ROW * row;
   const [width, bottom] = [LEFT + 3 * (PANEL + GAP), y(rows.length)];
@@ -32,7 +32,7 @@ export function chart(tables) {
       ...series
         .filter(([label]) => label === kind)
         .flatMap(([, place, ratios]) =>
-          rows.map((row, n) => dot(x(ratios[row]), y(n), places.indexOf(place))),
+          rows.flatMap((row, n) => (row in ratios ? dot(x(ratios[row]), y(n), places.indexOf(place)) : [])),
         ),
     ];
   });

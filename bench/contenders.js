@@ -11,7 +11,7 @@ import { cli } from '../tests/harness/command.js';
 const LIMIT_MS = 15 * 60_000;
 const BUILT = 'target/bench';
 /** What a program needs besides -O2. */
-const FLAGS = { openmp: ['-fopenmp'] };
+const FLAGS = { openmp: ['-fopenmp'], 'round-trip': ['-pthread'] };
 
 const output = (command, args, env) =>
   execFileSync(command, args.map(String), {
@@ -20,6 +20,7 @@ const output = (command, args, env) =>
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'inherit'],
     timeout: LIMIT_MS,
+    maxBuffer: Infinity,
   });
 
 /** The folder of Open MPI 5's commands: from PATH, or else installed into the cache. */
@@ -47,10 +48,13 @@ function build(name, extension, compile) {
 }
 
 /** A program is the name of a C source in this folder, or that of a JavaScript file. */
-const pathOf = (program) =>
+export const pathOf = (program) =>
   program.endsWith('.js')
     ? `bench/${program}`
     : build(program, '.wasm', (args) => output(process.execPath, [cli, 'cc', ...args]));
+
+/** Otherwise Open MPI also opens its TCP transport. */
+const SHARED_MEMORY_ONLY = ['--mca', 'btl', 'self,sm'];
 
 let openMpi;
 
@@ -66,12 +70,18 @@ export function native(program, ranks, args) {
     ranks > availableParallelism() ? ['--oversubscribe', '--mca', 'mpi_yield_when_idle', 1] : [];
   // Where threads share a core, Open MPI counts fewer slots than Tutti counts cores.
   return () =>
-    output(join(openMpi, 'mpiexec'), ['--use-hwthread-cpus', ...crowded, '-n', ranks, path, ...args], env);
+    output(
+      join(openMpi, 'mpiexec'),
+      ['--use-hwthread-cpus', ...SHARED_MEMORY_ONLY, ...crowded, '-n', ranks, path, ...args],
+      env,
+    );
 }
+
+export const builtWithGcc = (program) => build(program, '', (flags) => output('gcc', flags));
 
 /** A program without MPI, as gcc builds it. */
 export function withGcc(program, args) {
-  const path = build(program, '', (flags) => output('gcc', flags));
+  const path = builtWithGcc(program);
   return () => output(path, args);
 }
 

@@ -1,5 +1,5 @@
 // npm run bench -- [PART...] [--rounds 7] [--seconds 0.2] [--case NAME] [--in node,chromium,firefox] [--crowds 8,32]
-//                  [--chart FILE.svg]
+//                  [--from c,js] [--chart FILE.svg]
 // Prints Markdown tables. A place after --in may also be the path of another Node. docs/performance.md has the method.
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
@@ -7,6 +7,7 @@ import { fail } from '../scripts/build/util.js';
 import { chart } from './chart.js';
 import { inBrowser, inNode } from './contenders.js';
 import { parts } from './parts.js';
+import { SUMMARIES } from './rounds.js';
 
 const text = (value) => ({ type: 'string', default: value });
 const { values, positionals } = parseArgs({
@@ -16,6 +17,7 @@ const { values, positionals } = parseArgs({
     seconds: text('0.2'),
     case: text(),
     in: text('node,chromium,firefox'),
+    from: text('c,js'),
     crowds: text('8,32'),
     chart: text(),
   },
@@ -32,15 +34,19 @@ const settings = {
   places: values.in.split(',').map(placeOf),
   rounds: Number(values.rounds),
   args: values.case ? [values.seconds, values.case] : [values.seconds],
+  languages: values.from.split(','),
   crowds: values.crowds.split(',').map(Number),
 };
 
 function print({ title, columns }) {
-  const show = (figure) => String(figure >= 100 ? Math.round(figure) : Number(figure.toPrecision(3)));
-  const rows = Object.keys(Object.values(columns)[0]).map((row) => [
-    row,
-    ...Object.values(columns).map((column) => show(column[row])),
-  ]);
+  const show = (figure) =>
+    String(figure >= 100 ? Math.round(figure) : figure ? Number(figure.toPrecision(3)) : (figure ?? ''));
+  // A column may lack some cases. The summaries come last.
+  const names = new Set(Object.values(columns).flatMap(Object.keys));
+  const isSummary = (row) => Number(SUMMARIES.includes(row));
+  const rows = [...names]
+    .toSorted((a, b) => isSummary(a) - isSummary(b))
+    .map((row) => [row, ...Object.values(columns).map((column) => show(column[row]))]);
   const heads = ['', ...Object.keys(columns)];
   const widths = heads.map((head, index) =>
     Math.max(3, head.length, ...rows.map((row) => row[index].length)),

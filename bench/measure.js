@@ -1,7 +1,6 @@
 // The cases and the method of bench.c, for any way of passing messages from JavaScript.
 //
-// It prints "case bytes microseconds" per line: the median of five batches, taken on the slowest rank. An untimed
-// pass first checks what each case delivers. Only the ends of a message change between steps, so buffers are warm.
+// An untimed pass first checks what each case delivers. Only the ends of a message change between steps, so buffers are warm.
 
 const BATCHES = 5;
 const SIZES = [1, 1024, 131072];
@@ -88,16 +87,29 @@ async function verify(name, expected, work, step) {
   }
 }
 
-async function secondsPerStep(batch, seconds) {
+const epochMs = () => performance.timeOrigin + performance.now();
+
+/** Times `repeat(steps)` and prints its batches, as timing.h does. `label` is "case bytes". */
+export async function timeCase(subject, label, legs, seconds, repeat) {
+  async function batch(steps) {
+    await subject.barrier();
+    const start = performance.now();
+    await repeat(steps);
+    return subject.max((performance.now() - start) / 1000);
+  }
   let steps = 2;
   // Two long batches in a row end the calibration, so that one cold batch cannot.
   for (let slow = 0; slow < 2; ) {
     slow = (await batch(steps)) >= seconds / BATCHES / 2 ? slow + 1 : 0;
     if (slow === 0) steps *= 2;
   }
-  const times = [];
-  while (times.length < BATCHES) times.push(await batch(steps));
-  return times.sort((a, b) => a - b)[BATCHES >> 1] / steps;
+  const lines = [];
+  while (lines.length < BATCHES) {
+    const start = epochMs();
+    const microseconds = ((await batch(steps)) / steps / legs) * 1e6;
+    lines.push(`${label} ${microseconds.toFixed(4)} ${start.toFixed(1)} ${epochMs().toFixed(1)}`);
+  }
+  if (subject.rank === 0) subject.print(lines.join('\n'));
 }
 
 /**
@@ -113,14 +125,9 @@ export async function measure(subject, { seconds, cases }) {
       work.n = n;
       const step = subject.steps[name](work);
       await verify(name, expected, work, step);
-      const batch = async (steps) => {
-        await subject.barrier();
-        const start = performance.now();
-        await subject.repeat(steps, work, step);
-        return subject.max((performance.now() - start) / 1000);
-      };
-      const microseconds = ((await secondsPerStep(batch, seconds)) / legs) * 1e6;
-      if (subject.rank === 0) subject.print(`${name} ${bytes ?? 8 * n} ${microseconds.toFixed(3)}`);
+      await timeCase(subject, `${name} ${bytes ?? 8 * n}`, legs, seconds, (steps) =>
+        subject.repeat(steps, work, step),
+      );
     }
   }
 }

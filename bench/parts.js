@@ -1,11 +1,15 @@
 // The parts of the benchmark. Each measures, and gives tables: a title, and columns of figures by row.
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
 import { native, withGcc } from './contenders.js';
 import { measureMemory } from './memory.js';
-import { alternate, medians, ratios, summary } from './rounds.js';
+import { alternate, medians, only, pooled, ratios, summary } from './rounds.js';
 import { measureServices } from './services/index.js';
 import { measureDownload, measureStartup, measureWaiting } from './startup.js';
+import { describeStates, STATES, stateDuring, whileSampling } from './states.js';
 
 const NATIVE = 'Open MPI';
+const PRINTED_LINES = 1_000_000;
 const MiB = 2 ** 20;
 /** A run of one or two cases takes this many times longer, or it would time little but the JIT compiler. */
 const PAST_WARM_UP = 10;
@@ -17,10 +21,7 @@ const mapValues = (object, change) =>
 const inEach = (places, label, make) =>
   Object.fromEntries(places.map((place) => [`${label}${label && ', '}${place.name}`, make(place)]));
 
-function withSummary(column) {
-  const { mean, worst } = summary(column);
-  return Object.keys(column).length > 2 ? { ...column, 'geometric mean': mean, worst } : column;
-}
+const withSummary = (column) => (Object.keys(column).length > 2 ? { ...column, ...summary(column) } : column);
 
 /** Times, and the ratios of all contenders to Open MPI. */
 function besideNative(title, runs) {
@@ -34,6 +35,15 @@ function besideNative(title, runs) {
   ];
 }
 
+/** Runs the contenders, and gives those tables for each state of the cores, from the batches that ran in it. */
+async function byState(title, contenders, rounds) {
+  const { result: runs, samples } = await whileSampling(() => alternate(contenders, rounds));
+  const inState = (state) =>
+    mapValues(runs, (each) => pooled(only(each, (batch) => stateDuring(batch, samples) === state)));
+  const tables = STATES.flatMap((state) => besideNative(`${title}, cores ${state}`, inState(state)));
+  return [{ title: `${title}: a cache line's round trip`, columns: describeStates(samples) }, ...tables];
+}
+
 /** The ratios of the contenders labelled `ours` to those labelled `theirs`, place by place. */
 const pairwise = (title, runs, places, ours, theirs) => ({
   title,
@@ -45,35 +55,49 @@ const cProgram = (program, ranks, args, places) => ({
   ...inEach(places, 'C', (place) => place.tutti(program, ranks, args)),
 });
 
-const script = (places, label, args) => inEach(places, label, (place) => place.tutti('bench.js', 2, args));
+const script = (places, label, args, file = 'bench.js') =>
+  inEach(places, label, (place) => place.tutti(file, 2, args));
+
+/** The cases of `NAME.c`, from C and by `NAME.js` from both kinds of array. */
+const microBenchmark =
+  (name) =>
+  async ({ places, rounds, args, languages }) => {
+    const contenders = {
+      ...cProgram(name, 2, args, languages.includes('c') ? places : []),
+      ...(languages.includes('js') && {
+        ...script(places, 'JS', args, `${name}.js`),
+        ...script(places, 'alloc', [...args, 'alloc'], `${name}.js`),
+      }),
+    };
+    return byState(`${name}.c, 2 ranks`, contenders, rounds);
+  };
+
+/** A contender that prints the time of all that `contender` does. */
+const timedWhole = (label, contender) => async () => {
+  const start = performance.now();
+  await contender();
+  return `${label} ${(performance.now() - start) * 1000}`;
+};
 
 export const parts = {
-  async c({ places, rounds, args }) {
-    return besideNative('bench.c, 2 ranks', await alternate(cProgram('bench', 2, args, places), rounds));
-  },
+  repeated: microBenchmark('bench'),
 
-  async js({ places, rounds, args }) {
-    const contenders = {
-      [NATIVE]: native('bench', 2, args),
-      ...script(places, 'JS', args),
-      ...script(places, 'alloc', [...args, 'alloc']),
-      ...inEach(places, 'postMessage', (place) => place.postMessage(2, args)),
-    };
-    const runs = await alternate(contenders, rounds);
-    const title = 'From JavaScript, 2 ranks';
-    return [
-      ...besideNative(title, runs),
-      pairwise(`${title}: time over postMessage's`, runs, places, 'JS', 'postMessage'),
-    ];
-  },
+  varied: microBenchmark('varied'),
 
   async crowded({ places, rounds, args, crowds }) {
     const tables = [];
     for (const ranks of crowds) {
-      const runs = await alternate(cProgram('bench', ranks, args, places), rounds);
-      tables.push(...besideNative(`bench.c, ${ranks} ranks`, runs));
+      tables.push(
+        ...(await byState(`bench.c, ${ranks} ranks`, cProgram('bench', ranks, args, places), rounds)),
+      );
     }
     return tables;
+  },
+
+  async postmessage({ places, rounds, args }) {
+    const theirs = inEach(places, 'postMessage', (place) => place.postMessage(2, args));
+    const runs = await alternate({ ...script(places, 'JS', args), ...theirs }, rounds);
+    return [pairwise("Typed arrays, 2 ranks: time over postMessage's", runs, places, 'JS', 'postMessage')];
   },
 
   async values({ places, rounds, args: [seconds] }) {
@@ -96,13 +120,19 @@ export const parts = {
   },
 
   async programs({ places, rounds }) {
-    const tables = [];
-    for (const program of ['jacobi', 'samplesort']) {
-      tables.push(
-        ...besideNative(`${program}.c, 2 ranks`, await alternate(cProgram(program, 2, [], places), rounds)),
-      );
+    const runs = {};
+    for (const file of readdirSync(new URL('programs', import.meta.url))) {
+      const own = await alternate(cProgram(`programs/${basename(file, '.c')}`, 2, [], places), rounds);
+      for (const [label, each] of Object.entries(own))
+        runs[label] = each.map((cases, round) => ({ ...runs[label]?.[round], ...cases }));
     }
-    return tables;
+    return besideNative('Whole programs, 2 ranks', runs);
+  },
+
+  async printing({ places, rounds }) {
+    const contenders = cProgram('printing', 2, [PRINTED_LINES], places);
+    const timed = mapValues(contenders, (contender) => timedWhole(`lines ${PRINTED_LINES}`, contender));
+    return besideNative('printing.c, 2 ranks, from start to end', await alternate(timed, rounds));
   },
 
   async serial({ places, rounds }) {

@@ -1,15 +1,20 @@
 // Runs contenders in turn and compares them. A machine's speed drifts, so a ratio is taken within each round.
 
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-/** The figures in lines of "case bytes figure", by "case bytes". */
+/** The batches in lines of "case bytes figure", which "start end" may follow, by "case bytes". */
 function parse(output, label) {
-  const lines = [...output.matchAll(/^(\w+ \d+) ([\d.]+)$/gm)];
-  if (lines.length === 0) throw new Error(`${label} printed no figures`);
-  return Object.fromEntries(lines.map(([, name, figure]) => [name, Number(figure)]));
+  const cases = {};
+  for (const [, name, ...numbers] of output.matchAll(/^(\w+ \d+) ([\d.]+)(?: ([\d.]+) ([\d.]+))?$/gm)) {
+    const [figure, start, end] = numbers.map(Number);
+    cases[name] ??= [];
+    cases[name].push({ figure, start, end });
+  }
+  if (Object.keys(cases).length === 0) throw new Error(`${label} printed no figures`);
+  return cases;
 }
 
-/** Runs each contender once a round, in an order that reverses every round. Gives each one's figures by round. */
+/** Runs each contender once a round, in an order that reverses every round. Gives each one's batches by round and case. */
 export async function alternate(contenders, rounds) {
   const labels = Object.keys(contenders);
   const runs = Object.fromEntries(labels.map((label) => [label, []]));
@@ -22,20 +27,36 @@ export async function alternate(contenders, rounds) {
   return runs;
 }
 
-const byCase = (rounds, figure) =>
-  Object.fromEntries(
-    Object.keys(rounds[0]).map((name) => [name, median(rounds.map((_, n) => figure(name, n)))]),
+/** The rounds, with only the batches that are `wanted`. */
+export const only = (rounds, wanted) =>
+  rounds.map((cases) =>
+    Object.fromEntries(Object.entries(cases).map(([name, all]) => [name, all.filter(wanted)])),
   );
 
-export const medians = (rounds) => byCase(rounds, (name, round) => rounds[round][name]);
+const figureOf = (batches) => median(batches.map(({ figure }) => figure));
+
+/** By case, the median over the rounds that have a figure for it. A case that has none is left out. */
+function byCase(rounds, figure) {
+  const figures = (name) => rounds.map((_, round) => figure(name, round)).filter(Number.isFinite);
+  const entries = Object.keys(rounds[0]).map((name) => [name, median(figures(name))]);
+  return Object.fromEntries(entries.filter(([, found]) => found !== undefined));
+}
+
+export const medians = (rounds) => byCase(rounds, (name, round) => figureOf(rounds[round][name]));
 
 /** By case, the median of the rounds' ratios. */
 export const ratios = (ours, theirs) =>
-  byCase(ours, (name, round) => ours[round][name] / theirs[round][name]);
+  byCase(ours, (name, round) => figureOf(ours[round][name]) / figureOf(theirs[round][name]));
+
+/** The batches of all rounds as one round, for when few rounds have any on both sides. */
+export const pooled = (rounds) => [
+  Object.fromEntries(Object.keys(rounds[0]).map((name) => [name, rounds.flatMap((cases) => cases[name])])),
+];
+
+export const SUMMARIES = ['geometric mean', 'worst', 'cases'];
 
 export function summary(ratios) {
-  const entries = Object.entries(ratios);
-  const mean = Math.exp(entries.reduce((sum, [, ratio]) => sum + Math.log(ratio), 0) / entries.length);
-  const [worstCase, worst] = entries.reduce((a, b) => (b[1] > a[1] ? b : a));
-  return { mean, worst, worstCase };
+  const figures = Object.values(ratios);
+  const mean = Math.exp(figures.reduce((sum, ratio) => sum + Math.log(ratio), 0) / figures.length);
+  return { 'geometric mean': mean, worst: Math.max(...figures), cases: figures.length };
 }

@@ -25,11 +25,20 @@ for (const name of names) {
 }
 
 // They abort if their result is wrong.
-for (const [name, args] of Object.entries({ jacobi: ['20', '10'], samplesort: ['5000'] })) {
+const SMALL = {
+  bfs: ['2000', '2'],
+  cg: ['12', '2'],
+  jacobi: ['20', '10'],
+  mandelbrot: ['40'],
+  matmul: ['40', '2'],
+  nbody: ['20', '10'],
+  samplesort: ['5000'],
+};
+for (const [name, args] of Object.entries(SMALL)) {
   test(
-    `bench/${name}.c`,
+    `bench/programs/${name}.c`,
     async () => {
-      const { wasm } = await program(`../../bench/${name}.c`);
+      const { wasm } = await program(`../../bench/programs/${name}.c`);
       const { stdout } = await (await world(4)).run({ wasm }, { args });
       assert.match(stdout, new RegExp(`^${name} \\d+ [\\d.]+\\n$`));
     },

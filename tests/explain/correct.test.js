@@ -62,9 +62,11 @@ for (const path of list('examples').filter(isScript)) {
 }
 
 passes(['bench/bench.js'], { ranks: 2, args: ['0.0001'] });
-passes(['bench/bench.c'], { ranks: 2, args: ['0.0001'] });
-passes(['bench/jacobi.c'], { args: ['20', '10'] });
-passes(['bench/samplesort.c'], { args: ['5000'] });
+passes(['bench/varied.js'], { ranks: 2, args: ['0.0001'] });
+passes(['bench/timing.h', 'bench/bench.c'], { ranks: 2, args: ['0.0001'] });
+passes(['bench/timing.h', 'bench/varied.c'], { ranks: 3, args: ['0.0001'] });
+passes(['bench/programs/jacobi.c'], { args: ['20', '10'] });
+passes(['bench/programs/samplesort.c'], { args: ['5000'] });
 
 for (const path of list('www/programs/editor').filter((path) => !path.includes('deadlock'))) passes([path]);
 passes(['www/programs/demos/pi.js'], { args: { strips: 1000, passes: 1 } });
