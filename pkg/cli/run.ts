@@ -1,15 +1,16 @@
 /** `tutti run`: runs a program's file on this machine's cores, with the terminal as its input and output. */
-import { once } from 'node:events';
+
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Command, InvalidArgumentError } from 'commander';
 import { TuttiError } from '../error.ts';
-import { MAX_RANKS, type OutputOrigin } from '../host/options.ts';
+import { MAX_RANKS } from '../host/options.ts';
 import type { Program } from '../host/types.ts';
 import { run } from '../host/world.ts';
 import { addCflags, type CFlags, loadLinked, loadSource } from './c-program.ts';
 import { addHostOptions, type HostFlags, planHosts } from './hosts.ts';
+import { Printer } from './printer.ts';
 import { numberOption } from './report.ts';
 import { withTrace } from './trace.ts';
 
@@ -101,7 +102,7 @@ async function runFile(path: string, args: string[], flags: Flags): Promise<void
         algorithms: flags.algorithm,
         timeoutMs: flags.timeout && flags.timeout * 1000,
         heapBytes: flags.heap && Math.round(flags.heap * 2 ** 20),
-        onBytes: print,
+        onBytes: new Printer().print,
         // Untouched until the program reads, so that a shell loop around the command keeps its input.
         stdin: (async function* () {
           readInput = true;
@@ -126,10 +127,4 @@ function load(path: string, flags: Flags): ReturnType<Loader> {
     'invalid-argument',
     `${path}: a program's name ends in ${Object.keys(loaders).join(', ')}, unless \`tutti cc\` linked it`,
   );
-}
-
-function print(bytes: Uint8Array, { stream }: OutputOrigin): Promise<unknown> | undefined {
-  const destination = process[stream];
-  const alreadyFull = destination.writableNeedDrain;
-  return destination.write(bytes) || alreadyFull ? undefined : once(destination, 'drain');
 }
