@@ -9,6 +9,7 @@ import { defineBehaviour } from './ir.ts';
 import { link } from './link.ts';
 import { adaptOpenMp, includesOmp } from './openmp.ts';
 import { notesOn, Repairs, renamesAfter } from './repairs.ts';
+import { keepSumsInRegisters } from './sums.ts';
 import { TARGET_FLAGS } from './target.ts';
 import { KIT, type Outcome, SCRATCH, SYSROOT, type Toolchain } from './toolchain.ts';
 import { widenVarargs } from './varargs.ts';
@@ -262,7 +263,9 @@ class Build {
         stderr: `${first.stderr}${path}: error: its code and data are too large\n`,
       };
     const written = new TextDecoder().decode(readFile(this.#files, IR));
-    const checked = this.#careful ? allowEmptyVectors(tieBuffersToContainers(written)) : written;
+    const checked = this.#careful
+      ? allowEmptyVectors(tieBuffersToContainers(written))
+      : keepSumsInRegisters(written);
     const defined = defineBehaviour(checked, this.#careful);
     const ir = reserveLargeZeros(widenVarargs(this.#openmp ? adaptOpenMp(defined) : defined));
     // Under the source's name, from which clang makes that of the output.

@@ -27,9 +27,16 @@ _Noreturn void __tutti_heap_fault(void) {
   __tutti_fault("the heap is damaged: a block was freed twice, did not come from malloc, or was written past its end");
 }
 
+/* A long block takes whole cache lines, with its header. Arrays that follow each other then lie alike within their
+ * lines, as on Linux, and a copy from one to the other runs at full speed. */
+static inline size_t padded(size_t bytes) {
+  enum { LONG = 4096, LINE = 64, HEADER = sizeof(size_t) };
+  return bytes < LONG || bytes > UINT32_MAX ? bytes : (bytes + HEADER + LINE - 1) / LINE * LINE - HEADER;
+}
+
 void *__libc_malloc(size_t bytes) {
   enter();
-  void *block = __dlmalloc(bytes);
+  void *block = __dlmalloc(padded(bytes));
   leave();
   return block;
 }
@@ -55,7 +62,7 @@ void *__libc_calloc(size_t count, size_t size) {
   if (__builtin_mul_overflow(count, size, &bytes)) return errno = ENOMEM, NULL;
   enter();
   uintptr_t fresh = bytes < WORTH_ASKING ? UINTPTR_MAX : (uintptr_t)sbrk(0);
-  char *block = __dlmalloc(bytes);
+  char *block = __dlmalloc(padded(bytes));
   leave();
   if (!block || (uintptr_t)block >= fresh) return block;
   return memset(block, 0, fresh - (uintptr_t)block < bytes ? fresh - (uintptr_t)block : bytes);
