@@ -217,8 +217,8 @@ export interface Commands {
   /** The choice made for the last call that was routed. */
   choice(_: object): Winner;
   predefinedType(_: { type: number }): TypeInfo;
-  /** `recipe` has one key, the constructor, over its arguments other than types. */
-  createType(_: { recipe: Record<string, object>; types: number[] }): TypeInfo;
+  /** `args` are the constructor's arguments other than types. */
+  createType(_: { kind: string; args: object; types: number[] }): TypeInfo;
   freeType(_: { type: number }): void;
   /** The first `limit` runs of bytes, as offset and length. */
   typeRuns(_: { type: number; count: number; limit: number }): [number, number][];
@@ -239,8 +239,17 @@ export enum Routine {
   copy = 2,
   readRuns = 3,
   writeRuns = 4,
+  add = 5,
 }
-export const ROUTINES = ['read', 'write', 'copy', 'readRuns', 'writeRuns'] as const;
+export const ROUTINES = ['read', 'write', 'copy', 'readRuns', 'writeRuns', 'add'] as const;
+
+/** The numbers that the routine `add` takes. */
+export enum Lane {
+  i32 = 0,
+  i64 = 1,
+  f32 = 2,
+  f64 = 3,
+}
 
 /** The states of a rank's doorbell that the host deals with. A rank that waits for the host stays `preparing`. */
 export enum Bell {

@@ -29,7 +29,7 @@ pub fn filled<T>(count: usize, make: impl FnMut() -> T) -> Result<Box<[T]>> {
     Ok(values.into_boxed_slice())
 }
 
-/// Bytes that are written before they are read, so they start with any values. Long ones start on a cache line.
+/// Bytes that are written before they are read, so they start with any values.
 pub struct HeapBytes {
     start: NonNull<u8>,
     len: usize,
@@ -40,7 +40,7 @@ unsafe impl Send for HeapBytes {}
 
 impl HeapBytes {
     fn layout(len: usize) -> Option<Layout> {
-        Layout::from_size_align(len.max(1), if len > 1024 { 64 } else { 8 }).ok()
+        Layout::from_size_align(len.max(1), align_of::<u64>()).ok()
     }
 
     pub fn new(len: usize) -> Result<Self> {
@@ -65,15 +65,24 @@ impl HeapBytes {
         unsafe { std::slice::from_raw_parts_mut(self.as_ptr(), self.len) }
     }
 
-    /// The first `len` bytes of `kept`, which is replaced if it is too short.
-    #[inline]
+    /// `kept`, which is replaced if it has fewer than `len` bytes.
+    #[inline(always)]
+    pub fn reserve(kept: &mut Option<Self>, len: usize) -> Result<&mut Self> {
+        #[cold]
+        fn replace(kept: &mut Option<HeapBytes>, len: usize) -> Result<&mut HeapBytes> {
+            *kept = None;
+            Ok(kept.insert(HeapBytes::new(len)?))
+        }
+        match kept.as_ref().is_some_and(|bytes| bytes.len >= len) {
+            true => Ok(kept.as_mut().expect("it is long enough")),
+            false => replace(kept, len),
+        }
+    }
+
+    /// The first `len` bytes of what `reserve` gives.
+    #[inline(always)]
     pub fn reuse(kept: &mut Option<Self>, len: usize) -> Result<&mut [u8]> {
-        kept.take_if(|bytes| bytes.len < len);
-        let bytes = match kept {
-            Some(bytes) => bytes,
-            None => kept.insert(Self::new(len)?),
-        };
-        Ok(&mut bytes.bytes_mut()[..len])
+        Ok(&mut Self::reserve(kept, len)?.bytes_mut()[..len])
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::check::halt::Collector;
 use crate::coll::pins::Pins;
+use crate::coll::shape::Cores;
 use crate::coll::shm::BoardPool;
 use crate::comm::commit::Commits;
 use crate::edition::{Extra, FULL};
@@ -36,32 +37,23 @@ pub struct Config {
     /// On this machine.
     pub ranks: usize,
     /// This machine's place among `machines`, which lists them all if the job spans several.
-    #[cfg_attr(lean, serde(skip))]
     pub host: usize,
-    #[cfg_attr(lean, serde(skip))]
     pub machines: Vec<Machine>,
     /// With fewer cores than ranks, waiting ranks sleep at once.
     pub cores: usize,
     /// The helper threads in the heap.
-    #[cfg_attr(lean, serde(skip))]
     pub helpers: usize,
     /// What rings, credits and segments are sized from.
     pub heap_bytes: usize,
     /// From a collective's name to that of an algorithm or a component.
-    #[cfg_attr(lean, serde(skip))]
     pub algorithms: BTreeMap<String, String>,
-    #[cfg_attr(lean, serde(skip))]
     pub check: bool,
     /// Makes it a job of the judge, on one machine.
-    #[cfg_attr(lean, serde(skip))]
     pub referee: Option<Terms>,
     /// Makes wildcards match in an order that follows from it alone.
-    #[cfg_attr(lean, serde(skip))]
     pub seed: Option<u32>,
-    #[cfg_attr(lean, serde(skip))]
     pub trace: Option<trace::Options>,
     /// Makes it a call of a service, whose ranks go on to other jobs. It is on one machine, and has no referee.
-    #[cfg_attr(lean, serde(skip))]
     pub service: bool,
 }
 
@@ -81,6 +73,12 @@ impl Default for Config {
             trace: None,
             service: false,
         }
+    }
+}
+
+impl Config {
+    fn is_observed(&self) -> bool {
+        self.check || self.trace.is_some() || self.seed.is_some() || self.referee.is_some()
     }
 }
 
@@ -118,7 +116,7 @@ impl Job {
         }
         let logs = (0..ranks).filter_map(|_| config.trace.filter(|_| FULL));
         let terms = if FULL { config.referee.clone() } else { None };
-        let observed = config.check || config.trace.is_some() || config.seed.is_some();
+        let observed = config.is_observed();
         let turns = FULL.then(|| Arc::new(Turns::new(rings.clone(), ranks, terms.is_some())));
         Ok(Arc::new(Self {
             logs: logs
@@ -182,6 +180,12 @@ impl Job {
         1 << (self.placement.least_share() / 32).clamp(16 * KIB, 512 * KIB).ilog2()
     }
 
+    /// See [`Shape::cores`](crate::coll::shape::Shape::cores).
+    pub(crate) fn cores(&self) -> Option<Cores> {
+        let cores = if self.config.ranks > self.config.cores { Cores::Shared } else { Cores::Own };
+        Some(cores).filter(|_| self.pipes.is_none() && !self.config.is_observed())
+    }
+
     pub(crate) fn enter(&self, rank: usize, on_halt: Rc<dyn HaltHandler>) -> Result<Endpoint> {
         let local_rank = rank.wrapping_sub(self.placement.local_ranks().start);
         if self.entered.get(local_rank).is_none_or(|entered| entered.swap(true, Ordering::AcqRel)) {
@@ -190,6 +194,7 @@ impl Job {
         let Config { ranks, cores, .. } = self.config;
         let threads = ranks + if self.pipes.is_some() { NETWORK_THREADS } else { 0 };
         let settings = Settings {
+            shared_cores: if self.cores() == Some(Cores::Shared) { cores } else { 0 },
             world_size: self.world_size(),
             credit: self.credit.clone(),
             spins: if threads <= cores && self.panel.is_none() { SPIN_BUDGET / ranks as u32 } else { 0 },

@@ -4,6 +4,7 @@
 
 #![cfg_attr(lean, allow(dead_code, unused_imports))]
 #![cfg_attr(target_arch = "wasm32", feature(asm_experimental_arch, stdarch_wasm_atomic_wait))]
+#![cfg_attr(all(target_arch = "wasm32", not(lean)), feature(try_with_capacity))]
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;

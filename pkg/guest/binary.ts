@@ -57,3 +57,8 @@ export function concat(parts: ArrayLike<number>[]): Uint8Array<ArrayBuffer> {
   }
   return whole;
 }
+
+export const bytesIn = (source: BufferSource): Uint8Array =>
+  ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(source);

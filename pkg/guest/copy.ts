@@ -3,8 +3,8 @@
  * That is a two-memory wasm module where the platform allows one, and JavaScript elsewhere.
  */
 
-import { bridge, twoMemory, twoSharedMemories } from '../generated/copy.ts';
-import { LONG_RUN } from '../interface.ts';
+import { bridge, fromPeer, twoMemory, twoSharedMemories } from '../generated/copy.ts';
+import { type Lane, LONG_RUN } from '../interface.ts';
 import { copyLongRun, copyShortRuns } from '../rank/native/runs.ts';
 import { PAGE_BYTES } from './binary.ts';
 
@@ -20,7 +20,13 @@ type MoveRuns = (
 
 /** `read` moves from the program to the heap, `write` the other way, and `copy` within the program. */
 export type Copier = Record<'read' | 'write' | 'copy', MoveBytes> &
-  Record<'readRuns' | 'writeRuns', MoveRuns>;
+  Record<'readRuns' | 'writeRuns', MoveRuns> & {
+    /** Adds numbers in the heap to those in the program, and gives 1, or 0 if it leaves that to the engine. */
+    add(from: number, to: number, length: number, lane: Lane): number;
+  };
+
+/** More ranks than this keep their memories to themselves, since Chromium has room for few, and collects shared ones late. */
+export const MAX_PEERS = 16;
 
 /** Up to this length a loop is quicker than making a view for `set`. */
 const LOOP_LIMIT = 96;
@@ -100,9 +106,17 @@ function moveRuns(source: Views, target: Views): MoveRuns {
   };
 }
 
-let bridgeModule: WebAssembly.Module | undefined;
 /** By their bytes. */
-const twoMemoryModules = new Map<Uint8Array, WebAssembly.Module>();
+const modules = new Map<Uint8Array, WebAssembly.Module>();
+
+function instantiate(bytes: Uint8Array<ArrayBuffer>, imports: WebAssembly.Imports): WebAssembly.Exports {
+  const module = modules.get(bytes) ?? new WebAssembly.Module(bytes);
+  modules.set(bytes, module);
+  return new WebAssembly.Instance(module, imports).exports;
+}
+
+/** Safari and Node 20 lack it. */
+export const hasMultiMemory = (): boolean => WebAssembly.validate(twoMemory);
 
 /** The JavaScript copier, dressed as wasm functions so that a table can hold them. */
 export function scriptCopier(
@@ -121,16 +135,21 @@ export function scriptCopier(
     },
     readRuns: moveRuns(guest, heap),
     writeRuns: moveRuns(heap, guest),
+    add: () => 0,
   };
-  bridgeModule ??= new WebAssembly.Module(bridge);
-  return new WebAssembly.Instance(bridgeModule, { js }).exports as Copier;
+  return instantiate(bridge, { js }) as Copier;
 }
 
-/** The wasm copier, unless the platform lacks multi-memory, as Safari and Node 20 do. */
-export function wasmCopier(guest: WebAssembly.Memory, heap: WebAssembly.Memory): Copier | undefined {
-  const bytes = isShared(guest) ? twoSharedMemories : twoMemory;
-  if (!twoMemoryModules.has(bytes) && !WebAssembly.validate(bytes)) return undefined;
-  const module = twoMemoryModules.get(bytes) ?? new WebAssembly.Module(bytes);
-  twoMemoryModules.set(bytes, module);
-  return new WebAssembly.Instance(module, { memory: { guest, heap } }).exports as Copier;
+/** It needs multi-memory. */
+export function wasmCopier(guest: WebAssembly.Memory, heap: WebAssembly.Memory): Copier {
+  return instantiate(isShared(guest) ? twoSharedMemories : twoMemory, { memory: { guest, heap } }) as Copier;
+}
+
+/** It only reads `peer`: its `copy` and `add` go from there into `guest`. It needs multi-memory. */
+export function peerCopier(
+  peer: WebAssembly.Memory,
+  guest: WebAssembly.Memory,
+  heap: WebAssembly.Memory,
+): Partial<Copier> {
+  return instantiate(fromPeer, { memory: { peer, guest, heap } }) as Partial<Copier>;
 }

@@ -5,6 +5,9 @@
 /** Raise it when a program starts to need something that earlier releases lack. */
 export const FORMAT = 2;
 
+/** From this format on, programs are 64-bit, and their memory's import has a maximum. */
+export const FIRST_WIDE_FORMAT = 2;
+
 /** The stack lies first in memory, so that overflowing it traps instead of damaging data. */
 export const STACK_BYTES = 8 * 2 ** 20;
 
@@ -33,4 +36,15 @@ export function manifestOf(module: WebAssembly.Module): Manifest | string {
   const manifest = JSON.parse(new TextDecoder().decode(section)) as Manifest;
   if (manifest.format <= FORMAT) return manifest;
   return `this program has format ${manifest.format}, and this release reads formats up to ${FORMAT}; update tutti-mpi or compile the program again`;
+}
+
+/** How a program's import of its memory begins, up to the flags of its limits. */
+const MEMORY_IMPORT = new TextEncoder().encode('\x03env\x06memory\x02');
+const [HAS_MAXIMUM, IS_SHARED] = [1, 2];
+
+/** A copy of a program that imports a shared memory in place of its own, unless its format does not allow that. */
+export function withSharedMemory(wasm: Uint8Array): Uint8Array<ArrayBuffer> | undefined {
+  const start = wasm.findIndex((_, at) => MEMORY_IMPORT.every((byte, index) => wasm[at + index] === byte));
+  const flags = start + MEMORY_IMPORT.length;
+  return start >= 0 && wasm[flags] === HAS_MAXIMUM ? wasm.with(flags, HAS_MAXIMUM | IS_SHARED) : undefined;
 }

@@ -4,14 +4,18 @@ import { messageOf, TuttiError } from '../error.ts';
 import { cores } from '../platform.ts';
 import { isA, isBytes, isError } from '../values/realm.ts';
 import type { Launch } from '../worker/runtime.ts';
+import { bytesIn } from './binary.ts';
+import { hasMultiMemory, MAX_PEERS } from './copy.ts';
 import { DEFAULT_QUOTA, MemoryFiles } from './files/memory.ts';
 import { type FileCall, serveFileCall } from './files/remote.ts';
 import { inputOf, PIPES, type Streams } from './files/streams.ts';
 import type { FileSystem, Files } from './files/system.ts';
 import { mapFolder } from './folder.ts';
-import { type Manifest, manifestOf } from './format.ts';
+import { type Manifest, manifestOf, withSharedMemory } from './format.ts';
+import { RankMemories } from './memories.ts';
 import { partition } from './partition/host.ts';
 import { missingLines } from './postlink.ts';
+import { Fault } from './program.ts';
 import type { LaunchedProgram } from './runner.ts';
 import { ThreadHost } from './threads/host.ts';
 import type { WorkerRequest } from './threads/threads.ts';
@@ -62,6 +66,17 @@ async function moduleOf(wasm: WasmProgram['wasm']): Promise<[WebAssembly.Module,
   return [module, manifest];
 }
 
+/** The program as it runs where ranks read each other's memories, if it can. */
+async function sharedForm(
+  wasm: WasmProgram['wasm'],
+  module: WebAssembly.Module,
+  manifest: Manifest,
+): Promise<WebAssembly.Module | undefined> {
+  if (manifest.threads) return module;
+  const bytes = isA(wasm, 'WebAssembly.Module') ? undefined : withSharedMemory(bytesIn(wasm));
+  return bytes && WebAssembly.compile(bytes);
+}
+
 async function locateRunner(url: WasmProgram['runnerUrl']): Promise<string> {
   if (url === undefined) return (await import('script:./runner.ts')).default;
   return new URL(url, globalThis.document?.baseURI ?? globalThis.location?.href).href;
@@ -90,6 +105,8 @@ export async function launchWasm(
   const [[module, manifest], runner] = await Promise.all([moduleOf(wasm), locateRunner(program.runnerUrl)]);
   const lines = await missingLines(module);
   const crowded = await partition({ wasm, manifest, ranks, memoryBytes, memories });
+  const canRead = ranks > 1 && ranks <= MAX_PEERS && !crowded && multiMemory !== false && hasMultiMemory();
+  const readable = canRead ? await sharedForm(wasm, module, manifest) : undefined;
 
   const memory = new MemoryFiles({ 'tmp/': '', ...program.files }, DEFAULT_QUOTA, true);
   const { files: base, current } =
@@ -113,6 +130,7 @@ export async function launchWasm(
   };
   let closed = false;
   let threads: ThreadHost | undefined;
+  let shared: RankMemories | undefined;
 
   const launched: LaunchedProgram = {
     module: crowded?.module ?? module,
@@ -132,8 +150,24 @@ export async function launchWasm(
     begin(job) {
       const having = (own: Partial<LaunchedProgram>) =>
         ({ kind: 'launch', runner, program: { ...launched, ...own } }) as const;
-      if (!manifest.threads) return crowded?.partitions.map((partition) => having({ partition }));
-      threads = new ThreadHost(job, manifest, memoryBytes, (role) => having({ role }));
+      // A used memory may be larger than the program has made it, and a wild pointer into the rest would pass `check`.
+      const shares = readable && !job.check && RankMemories.areAtHand(job.pool, memoryBytes);
+      if (!manifest.threads && !shares) return crowded?.partitions.map((partition) => having({ partition }));
+      try {
+        shared = new RankMemories(job.pool, manifest, memoryBytes);
+      } catch (error) {
+        if (!(error instanceof Fault)) throw error;
+        if (manifest.threads) throw new TuttiError('out-of-memory', error.message);
+        // Each rank tries for a memory of its own, and says so if there is none.
+        return undefined;
+      }
+      const { each, areUsed: isUsed } = shared;
+      const own = (memory: WebAssembly.Memory) => ({
+        module: readable ?? module,
+        given: { memory, isUsed, peers: readable && each },
+      });
+      if (!manifest.threads) return each.map((memory) => having(own(memory)));
+      threads = new ThreadHost(job, each, (role) => having({ ...own(role.shared.memory), role }));
       return threads.begin();
     },
     onMessage(message, wake) {
@@ -146,7 +180,7 @@ export async function launchWasm(
     },
     close() {
       closed = true;
-      threads?.close();
+      shared?.release(threads?.close() ?? true);
       // A rank that was stopped has closed nothing.
       for (const handle of open) tracked.close(handle);
       onFiles?.(memory.written(), [...missing]);

@@ -6,19 +6,26 @@
 import { TuttiError } from '../error.ts';
 import { PHASES, ROUTINES } from '../interface.ts';
 import type { Runtime } from '../worker/runtime.ts';
-import { bytesOf, scriptCopier, wasmCopier } from './copy.ts';
-import { manifestOf } from './format.ts';
+import {
+  bytesOf,
+  type Copier,
+  hasMultiMemory,
+  MAX_PEERS,
+  peerCopier,
+  scriptCopier,
+  wasmCopier,
+} from './copy.ts';
+import { FIRST_WIDE_FORMAT, manifestOf } from './format.ts';
 import type { Frame } from './lines.ts';
 import { type Partition, sizeOf } from './partition/rank.ts';
 
-/** Where in its function table each engine instance keeps the copier. Jobs take turns with the same entries. */
+/** Where in its function table each engine instance keeps the copiers: its own, and then one for each local rank. Jobs take turns with the same entries. */
 const tableBases = new WeakMap<WebAssembly.Table, number>();
+
+const TABLE_ENTRIES = (1 + MAX_PEERS) * ROUTINES.length;
 
 /** A pointer or a `size_t`: a `bigint` in a 64-bit program. */
 type Word = number | bigint;
-
-/** From this format on, programs are 64-bit. */
-const FIRST_WIDE_FORMAT = 2;
 
 interface GuestExports {
   memory: WebAssembly.Memory;
@@ -32,6 +39,8 @@ export interface MpiOptions {
   hostname: string;
   /** Set to false to copy by JavaScript even where wasm could do it. */
   multiMemory?: boolean | undefined;
+  /** The memories of this machine's ranks, by local rank, if they are to read each other's. */
+  peers?: WebAssembly.Memory[] | undefined;
   /** If the program has only a part of its memory. */
   partition?: Partition | undefined;
   /** The program's line in the call under way. */
@@ -74,7 +83,7 @@ export function openMpi(
 ): Mpi {
   const engine: Record<string, unknown> = { ...runtime.exports };
   const table = engine.__indirect_function_table as WebAssembly.Table;
-  const tableBase = tableBases.get(table) ?? table.grow(ROUTINES.length);
+  const tableBase = tableBases.get(table) ?? table.grow(TABLE_ENTRIES);
   tableBases.set(table, tableBase);
 
   const manifest = manifestOf(program);
@@ -102,11 +111,17 @@ export function openMpi(
         malloc,
         free,
       } = instance.exports as unknown as GuestExports;
-      const { hostname, threads, partition, multiMemory = true } = options;
-      const copier =
-        (multiMemory && !partition && wasmCopier(memory, runtime.memory)) ||
-        scriptCopier(memory, runtime.memory, partition);
-      for (const [index, name] of ROUTINES.entries()) table.set(tableBase + index, copier[name]);
+      const { hostname, threads, partition, peers = [], multiMemory = true } = options;
+      const copiers: Partial<Copier>[] = [
+        multiMemory && !partition && hasMultiMemory()
+          ? wasmCopier(memory, runtime.memory)
+          : scriptCopier(memory, runtime.memory, partition),
+        ...peers.map((peer) => peerCopier(peer, memory, runtime.memory)),
+      ];
+      const routines = copiers.flatMap((copier) => ROUTINES.map((name) => copier[name] ?? null));
+      for (const [index, routine] of routines.entries()) table.set(tableBase + index, routine);
+      const forPeers =
+        peers.length > 0 ? tableBase + (1 + peers.indexOf(memory)) * ROUTINES.length : undefined;
       const hooks = {
         memoryBytes: () => (partition ? sizeOf(instance) : bytesOf(memory)),
         runningThreads: () => threads?.running(),
@@ -136,13 +151,20 @@ export function openMpi(
       if (threads?.token !== undefined)
         return runtime.engine.joinCBinding(tableBase, wide, hooks, threads.token);
       const doorbell = threads && runtime.engine.ownDoorbell();
-      const token = runtime.engine.openCBinding(tableBase, wide, hooks, hostname, threads !== undefined);
+      const token = runtime.engine.openCBinding(
+        tableBase,
+        forPeers,
+        wide,
+        hooks,
+        hostname,
+        threads !== undefined,
+      );
       if (token !== undefined && doorbell !== undefined) mpi.shared = { token, doorbell };
     },
     leave() {
       runtime.engine.leaveCBinding();
       // Or else an idle worker would keep the program's memory alive.
-      for (const index of ROUTINES.keys()) table.set(tableBase + index, null);
+      for (let index = 0; index < TABLE_ENTRIES; index++) table.set(tableBase + index, null);
     },
     close() {
       const phase = PHASES[runtime.engine.closeCBinding()] ?? 'unused';

@@ -5,7 +5,7 @@
 import { MAX_PAGES, PAGE_BYTES } from './binary.ts';
 import { originalOffset } from './binutils.ts';
 import { PIPES } from './files/streams.ts';
-import { type Manifest, manifestOf, STACK_BYTES } from './format.ts';
+import { FIRST_WIDE_FORMAT, type Manifest, manifestOf, STACK_BYTES } from './format.ts';
 import type { Frame } from './lines.ts';
 import { isStackOverflow, TOO_DEEP } from './overflow.ts';
 import { enter, type Partition, sizeOf } from './partition/rank.ts';
@@ -13,6 +13,7 @@ import { relocateCalls } from './partition/wasi.ts';
 import { formatFrames, type SymbolOptions, Symbols } from './stack.ts';
 import type { Thread } from './threads/slots.ts';
 import { Process, type System } from './wasi.ts';
+import { isZero, PAGE_WORDS } from './wipe.ts';
 
 export interface ProgramOptions extends SymbolOptions {
   system: System;
@@ -25,7 +26,7 @@ export interface ProgramOptions extends SymbolOptions {
   imports?: WebAssembly.Imports;
   /** The most memory that the program may have, with its stack. Beyond it `malloc` gives null. */
   memoryBytes?: number;
-  /** In place of a new one, for a program with threads. */
+  /** In place of a new one, for a program that imports a shared one. */
   memory?: WebAssembly.Memory | undefined;
   /** In place of a memory, for a program that was rewritten to run in one. */
   partition?: Partition | undefined;
@@ -48,7 +49,7 @@ export class Fault extends Error {
 }
 
 /** The lowest bytes of memory, at the far end of the stack. They stay zero unless a null pointer is written through. */
-const NULL_PAGE_BYTES = 4096;
+const NULL_PAGE_BYTES = PAGE_WORDS * Int32Array.BYTES_PER_ELEMENT;
 const NULL_WRITE = 'bad address: a null pointer was written through';
 const FIND_NULL = '`tutti run --check`, or compiling with --check, finds the line';
 const MAX_TEXT_BYTES = 1024;
@@ -82,6 +83,7 @@ export class Program {
   readonly #throws = new Map<number, Error>();
   /** Where the exception was thrown that is ending the program. */
   #fatalThrow: Error | undefined;
+  #nullPage: Int32Array | undefined;
   #nullWriteSeen = false;
   /** Of the thread that runs. */
   #stack = MAIN_STACK;
@@ -236,9 +238,10 @@ export class Program {
   }
 
   #nullPageWritten(): boolean {
-    return new Int32Array(this.memory.buffer, this.#partition?.base, NULL_PAGE_BYTES / 4).some(
-      (word) => word !== 0,
-    );
+    // An unshared memory's growth leaves a view empty.
+    if (!this.#nullPage?.length)
+      this.#nullPage = new Int32Array(this.memory.buffer, this.#partition?.base, PAGE_WORDS);
+    return !isZero(this.#nullPage, 0);
   }
 
   #checkNullPage(): void {
@@ -340,14 +343,15 @@ export class Program {
 }
 
 export function createMemory(
-  { pages, threads }: Manifest,
+  { format, pages, threads }: Manifest,
   limit = MAX_PAGES * PAGE_BYTES,
+  shared = threads,
 ): WebAssembly.Memory {
   const maximum = Math.min(Math.floor(limit / PAGE_BYTES), MAX_PAGES);
   const need = `the program's stack and static data need ${mebibytes(pages * PAGE_BYTES)}`;
   if (pages > maximum) throw new Fault('memory', `${need}, and its limit is ${mebibytes(limit)}`);
   try {
-    if (threads) return new WebAssembly.Memory({ initial: pages, maximum, shared: true });
+    if (format >= FIRST_WIDE_FORMAT) return new WebAssembly.Memory({ initial: pages, maximum, shared });
     return new WebAssembly.Memory({ initial: pages, ...(maximum < MAX_PAGES && { maximum }) });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;

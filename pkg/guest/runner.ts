@@ -13,9 +13,9 @@ import { deadlockError, siteOf, threadName } from './threads/deadlock.ts';
 import type { ThreadRole } from './threads/host.ts';
 import { Ending, Word } from './threads/state.ts';
 import { OVERTAKEN, Threads } from './threads/threads.ts';
-import { wipe } from './threads/wipe.ts';
 import { WARM_MILLISECONDS, warmUp } from './warm.ts';
 import { realClockAndRandom, type System } from './wasi.ts';
+import { wipe } from './wipe.ts';
 
 export interface LaunchedProgram {
   module: WebAssembly.Module;
@@ -28,6 +28,8 @@ export interface LaunchedProgram {
   memoryBytes: number | undefined;
   multiMemory: boolean | undefined;
   cores: number;
+  /** If the host has made the rank's memory, which is then shared. `isUsed` says that an earlier job has had it. */
+  given?: { memory: WebAssembly.Memory; isUsed: boolean; peers: WebAssembly.Memory[] | undefined };
   /** For a program that can start threads. */
   role?: ThreadRole;
   /** For a rank that shares a memory with others. */
@@ -111,9 +113,9 @@ class Guest {
   }
 
   runMain(): void {
-    const { role, counts } = this.#launched;
+    const { given, counts } = this.#launched;
     const ended = this.#ending(() => {
-      if (role?.isUsed) wipe(role.shared.memory);
+      if (given?.isUsed) wipe(given.memory);
       const mpi = this.#openMpi();
       this.#instantiate(mpi.imports);
       this.#attach(mpi);
@@ -148,7 +150,7 @@ class Guest {
 
   #instantiate(mpi: WebAssembly.ModuleImports): void {
     const [runtime, threads] = [this.#runtime, this.#threads];
-    const { module, lines, memoryBytes, cores, role, partition } = this.#launched;
+    const { module, lines, memoryBytes, cores, given, partition } = this.#launched;
     const { rank, localSize: localRanks } = runtime;
     const system = systemOf(runtime, this.#launched);
     const waitAlone = () => {
@@ -162,7 +164,7 @@ class Guest {
       localRanks,
       lines,
       memoryBytes,
-      memory: role?.shared.memory,
+      memory: given?.memory,
       partition,
       imports: { mpi, tutti: threads?.imports ?? { futex_wait: waitAlone } },
     });
@@ -174,12 +176,13 @@ class Guest {
 
   /** `token` is for a thread that joins the main one. */
   #openMpi(token?: number): Mpi {
-    const { module, multiMemory, partition } = this.#launched;
+    const { module, multiMemory, partition, given } = this.#launched;
     const state = this.#threads?.state;
     return openMpi(this.#runtime, module, {
       hostname: this.#hostname,
       multiMemory,
       partition,
+      peers: given?.peers,
       threads: state && { running: () => state.load(Word.running), token },
       fail: (error) => this.#failInMpi(error),
       place: () => this.#program.callSite(),
@@ -221,6 +224,8 @@ class Guest {
     } catch (error) {
       if (this.#threads?.end(Ending.failure) === false) return false;
       if (!(error instanceof Fault)) throw error;
+      // The trap may have been the engine's own, as when its heap is full.
+      if (error.kind === 'crash' && this.#mpi) this.#runtime.engine.throwTrapCause();
       throw new TuttiError(CODES[error.kind], this.#inThread(error.message) + this.#limitNote, { rank });
     }
     if (status === undefined || this.#threads?.end(status === 0 ? Ending.exit : Ending.failure) === false)

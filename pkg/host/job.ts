@@ -131,7 +131,7 @@ class Execution {
       placement,
       program,
     });
-    const programs = launch?.begin?.({ pool, runOf, fail: this.#fail });
+    const programs = launch?.begin?.({ pool, check, runOf, fail: this.#fail });
     this.#handle = job;
     for (let each = 0; each < pool.plan.ranks; each++) {
       const args = program.argsOf?.(each);

@@ -165,7 +165,7 @@ function checked(given: Args): TypeTree['args'] {
 export function createTypes(backend: Backend): Types {
   const cache = new HandleCache(backend);
   const create = (kind: string, args: TypeTree['args']) => (types: number[]) =>
-    backend.command('createType', { recipe: { [kind]: args }, types });
+    backend.command('createType', { kind, args, types });
 
   function derive(
     kind: string,

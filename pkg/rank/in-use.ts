@@ -9,7 +9,8 @@ import type { Kernel } from './backend.ts';
 const CUSTOM_OPS = 2 ** 28;
 
 export class InUse<Buffer> {
-  readonly #requests = new Map<number, { buffers: Buffer[]; op: number; persistent: boolean }>();
+  /** By handle. Handles are small numbers, and are used again. */
+  readonly #requests: ({ buffers: Buffer[]; op: number; persistent: boolean } | undefined)[] = [];
   readonly #kernels = new Map<number, Kernel>();
   readonly #release: (buffer: Buffer) => void;
   #made = 0;
@@ -36,18 +37,18 @@ export class InUse<Buffer> {
   }
 
   addRequest(request: number, buffers: Buffer[], op: number, when: When): void {
-    this.#requests.set(request, { buffers, op, persistent: when === When.prepared });
+    this.#requests[request] = { buffers, op, persistent: when === When.prepared };
   }
 
   /** The request has completed, or was cancelled. */
   complete(request: number): void {
-    if (!this.#requests.get(request)?.persistent) this.dropRequest(request);
+    if (!this.#requests[request]?.persistent) this.dropRequest(request);
   }
 
   dropRequest(request: number): void {
-    const used = this.#requests.get(request);
+    const used = this.#requests[request];
     if (!used) return;
-    this.#requests.delete(request);
+    this.#requests[request] = undefined;
     this.dropOp(used.op);
     for (const buffer of used.buffers) this.#release(buffer);
   }
@@ -59,7 +60,6 @@ export class InUse<Buffer> {
 
   /** Whether a request has a buffer that passes the test. */
   has(test: (buffer: Buffer) => boolean): boolean {
-    for (const { buffers } of this.#requests.values()) if (buffers.some(test)) return true;
-    return false;
+    return this.#requests.some((used) => used?.buffers.some(test));
   }
 }

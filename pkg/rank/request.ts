@@ -43,7 +43,23 @@ export class Request<T = void> {
   /** Blocks until the call has completed, and gives its result. It may be called again. */
   wait(): T {
     enter('wait');
-    return Request.all([this])[0] as T;
+    return this.#collect();
+  }
+
+  #collect(): T {
+    if (this.state === 'active') {
+      this.backend.complete([this.#live()], true);
+      this.#completed();
+    }
+    this.state = 'idle';
+    return this.#result as T;
+  }
+
+  /** Takes what the backend has just delivered. */
+  #completed(): void {
+    this.state = 'done';
+    if (this.#receives) this.#status = this.backend.status();
+    this.#result = this.#finish(this.backend);
   }
 
   /** Whether the call has completed, so that `wait` would not block. */
@@ -73,20 +89,13 @@ export class Request<T = void> {
     const backend = active[0]?.backend;
     const handles = active.map((request) => request.#live());
     const request = backend && active[backend.complete(handles, block)];
-    if (!backend || !request) return undefined;
-    request.state = 'done';
-    if (request.#receives) request.#status = backend.status();
-    request.#result = request.#finish(backend);
+    if (request) request.#completed();
     return request;
   }
 
   /** @internal */
   static all<T>(requests: readonly Request<T>[]): T[] {
-    return requests.map((request) => {
-      if (request.state === 'active') Request.#complete([request], true);
-      request.state = 'idle';
-      return request.#result as T;
-    });
+    return requests.map((request) => request.#collect());
   }
 
   /** @internal */

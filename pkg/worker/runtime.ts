@@ -88,6 +88,7 @@ export interface Workers {
 /** What a {@link Launch} needs to give ranks further workers. */
 export interface LaunchedJob {
   pool: Workers;
+  check: boolean;
   /** The message that makes a worker run this program in the job. */
   runOf(program: RunMessage['program']): RunMessage;
   fail(reason: unknown): void;

@@ -1,9 +1,10 @@
 /**
  * Builds pkg/generated/copy.ts: the tiny wasm modules through which the engine reaches a C program's memory.
  *
- * `twoMemory` moves bytes between that memory and the heap, and `twoSharedMemories` does so for a program with
- * threads. `bridge` only exports what it imports, because a function table cannot hold a JavaScript function.
- * The engine has checked every address.
+ * `twoMemory` moves bytes between that memory and the heap, and `twoSharedMemories` does so where the program's is
+ * shared too. `fromPeer` reads another rank's memory. Each can also add numbers to the program's, so that a long sum
+ * needs no copies in the heap. `bridge` only exports what it imports, because a function table cannot hold
+ * a JavaScript function. The engine has checked every address.
  */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,7 +13,8 @@ import { fingerprint, root } from './util.js';
 
 const BYTES = '(param $from i32) (param $to i32) (param $len i32)';
 const RUNS = `${BYTES} (param $count i32) (param $fromStride i32) (param $toStride i32)`;
-const SIGNATURES = { read: BYTES, write: BYTES, copy: BYTES, readRuns: RUNS, writeRuns: RUNS };
+const ADD = `${BYTES} (param $lane i32) (result i32)`;
+const SIGNATURES = { read: BYTES, write: BYTES, copy: BYTES, readRuns: RUNS, writeRuns: RUNS, add: ADD };
 
 /** `memory.copy` is a call into the runtime, which costs more than a loop over this many bytes. */
 const LOOP_LIMIT = 256;
@@ -51,14 +53,18 @@ function direction(name, source, target) {
   const eachRun = (moves) => `(loop $run ${moves}
     ${advance('$from', '(local.get $fromStride)')} ${advance('$to', '(local.get $toStride)')}
     (br_if $run (local.tee $count ${plus('$count', '(i32.const -1)')})))`;
-  const vector = `(v128.store ${target} ${plus('$to', '(local.get $len)')}
-    (v128.load ${source} ${plus('$from', '(local.get $len)')}))`;
+  /** @param {number} offset */
+  const vectorAt = (offset) => `(v128.store ${target} offset=${offset} ${plus('$to', '(local.get $len)')}
+    (v128.load ${source} offset=${offset} ${plus('$from', '(local.get $len)')}))`;
+  const vector = vectorAt(0);
   return `
     (func $${name} (export "${name}") ${BYTES}
       ${shortRuns((moves) => moves)}
       (if (i32.gt_u ${plus('$len', '(i32.const -1)')} (i32.const ${LOOP_LIMIT})) (then
         (if (i32.or (i32.eqz (local.get $len)) (i32.eqz ${STALLS})) (then
           (memory.copy ${target} ${source} (local.get $to) (local.get $from) (local.get $len)) (return)))))
+      (block $few (loop $many (br_if $few (i32.le_u (local.get $len) (i32.const 80)))
+        ${advance('$len', '(i32.const -64)')} ${[48, 32, 16, 0].map(vectorAt).join('')} (br $many)))
       (loop $down ${advance('$len', '(i32.const -16)')} ${vector}
         (br_if $down (i32.gt_u (local.get $len) (i32.const 16))))
       (local.set $len (i32.const 0)) ${vector})
@@ -68,17 +74,52 @@ function direction(name, source, target) {
       ${eachRun(`(call $${name} (local.get $from) (local.get $to) (local.get $len))`)})`;
 }
 
+/** In the order of `Lane` in src/bindings/interface/table.txt. */
+const LANES = /** @type {const} */ ([
+  ['i32', 4],
+  ['i64', 8],
+  ['f32', 4],
+  ['f64', 8],
+]);
+const [VECTOR_BYTES, VECTORS_AT_ONCE] = [16, 4];
+
+/** The function that adds numbers to those in the program's memory. @param {string} source */
+function addition(source) {
+  /** Adds by `step` bytes while that many are left. @param {number} step @param {string} adds */
+  const loop = (step, adds) => `(block $end (loop $next
+    (br_if $end (i32.lt_u (local.get $len) (i32.const ${step}))) ${adds}
+    ${advance('$from', `(i32.const ${step})`)} ${advance('$to', `(i32.const ${step})`)}
+    ${advance('$len', `(i32.const -${step})`)} (br $next)))`;
+  /** @param {string} type @param {string} add @param {number} offset */
+  const one = (type, add, offset) => `(${type}.store $guest offset=${offset} (local.get $to) (${add}
+    (${type}.load ${source} offset=${offset} (local.get $from)) (${type}.load $guest offset=${offset} (local.get $to))))`;
+  const cases = LANES.map(([type, bytes], lane) => {
+    const vectors = Array.from({ length: VECTORS_AT_ONCE }, (_, index) =>
+      one('v128', `${type}x${VECTOR_BYTES / bytes}.add`, index * VECTOR_BYTES),
+    );
+    return `(if (i32.eq (local.get $lane) (i32.const ${lane})) (then
+      ${loop(VECTORS_AT_ONCE * VECTOR_BYTES, vectors.join(''))} ${loop(bytes, one(type, `${type}.add`, 0))}))`;
+  });
+  return `(func (export "add") ${ADD} ${cases.join('')} (i32.const 1))`;
+}
+
 /** @param {string} limits Those of the program's memory. */
 const copier = (limits) => `(module
     (import "memory" "guest" (memory $guest ${limits}))
     (import "memory" "heap" (memory $heap 0 65536 shared))
     ${direction('read', '$guest', '$heap')}
     ${direction('write', '$heap', '$guest')}
+    ${addition('$heap')}
     (func (export "copy") ${BYTES} (memory.copy $guest $guest (local.get $to) (local.get $from) (local.get $len))))`;
 
 const sources = {
   twoMemory: copier('0'),
   twoSharedMemories: copier('0 65536 shared'),
+  fromPeer: `(module
+    ${['peer', 'guest', 'heap'].map((name) => `(import "memory" "${name}" (memory $${name} 0 65536 shared))`).join('\n')}
+    ${direction('read', '$peer', '$heap')}
+    ${direction('copy', '$peer', '$guest')}
+    ${addition('$peer')})`,
   bridge: `(module ${Object.entries(SIGNATURES)
     .map(([name, signature]) => `(import "js" "${name}" (func $${name} ${signature}))`)
     .concat(Object.keys(SIGNATURES).map((name) => `(export "${name}" (func $${name}))`))

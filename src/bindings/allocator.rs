@@ -10,9 +10,13 @@ use std::sync::{Mutex, MutexGuard};
 
 const PAGE: usize = 1 << 16;
 
-/// Cached blocks have 16, 32, ... 2048 bytes.
-const SMALLEST: usize = 16;
-const CLASSES: usize = 8;
+/// Every block takes whole cache lines. Were two ranks' own data to share one, it would cross between their cores in
+/// every call, as a message does.
+const LINE: usize = 64;
+/// What dlmalloc keeps before each block. With that much less, the next block starts on a line too.
+const HEADER: usize = size_of::<usize>();
+/// Cached blocks take 1, 2, 4, ... 64 lines.
+const CLASSES: usize = 7;
 /// What one thread may keep of each class. It bounds the caches of 256 ranks at 32 MiB.
 const BYTES_PER_CLASS: usize = 16 << 10;
 
@@ -99,10 +103,10 @@ pub fn reset_cache() {
                 // SAFETY: `dealloc` wrote the link into this free block, which dlmalloc gave for this class.
                 unsafe {
                     let next = block.cast::<*mut u8>().read();
-                    heap.free(std::mem::replace(&mut block, next), SMALLEST << class, SMALLEST);
+                    heap.free(std::mem::replace(&mut block, next), (LINE << class) - HEADER, LINE);
                 }
             }
-            list.room.set(BYTES_PER_CLASS / (SMALLEST << class));
+            list.room.set(BYTES_PER_CLASS / (LINE << class));
         }
     });
 }
@@ -115,11 +119,12 @@ pub fn take_failure() -> usize {
 /// The class that serves a layout, if one does, and the size and alignment that dlmalloc sees.
 #[inline]
 fn classify(layout: Layout) -> (Option<usize>, usize, usize) {
-    if layout.size() > SMALLEST << (CLASSES - 1) || layout.align() > SMALLEST {
-        return (None, layout.size(), layout.align());
+    let (lines, align) = ((layout.size() + HEADER).div_ceil(LINE), layout.align().max(LINE));
+    let class = lines.next_power_of_two().ilog2() as usize;
+    match class < CLASSES && align == LINE {
+        true => (Some(class), (LINE << class) - HEADER, align),
+        false => (None, lines * LINE - HEADER, align),
     }
-    let size = layout.size().max(SMALLEST).next_power_of_two();
-    (Some((size / SMALLEST).ilog2() as usize), size, SMALLEST)
 }
 
 struct Allocator;
@@ -148,7 +153,7 @@ unsafe impl GlobalAlloc for Allocator {
             // SAFETY: the size and alignment come from a valid layout.
             let block = unsafe { heap().malloc(size, align) };
             if block.is_null() {
-                FAILURE.set(size);
+                FAILURE.set(layout.size());
             }
             block
         })

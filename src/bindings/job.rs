@@ -1,6 +1,7 @@
 //! What a worker calls around a program: joining the heap, creating, entering and finishing a job, waiting
 //! for the host, and the memory of `mpi.alloc`.
 
+use super::arguments::Arguments;
 use super::gateway::{BufferedGateway, GatewayHandle};
 use super::interface::malformed;
 use super::{allocator, is_busy, replace_rank, to_js, with_rank};
@@ -63,7 +64,17 @@ impl Logs {
 /// Makes a job from a `Config`, and gives its `JobHandle`. One worker does this for all.
 #[wasm_bindgen(js_name = createJob)]
 pub fn create_job(config: JsValue) -> Result<JsValue> {
-    let config = serde_wasm_bindgen::from_value(config).map_err(malformed)?;
+    let config = if FULL {
+        serde_wasm_bindgen::from_value(config).map_err(malformed)?
+    } else {
+        let size = Arguments(config);
+        Config {
+            ranks: size.get("ranks")?,
+            cores: size.get("cores")?,
+            heap_bytes: size.get("heapBytes")?,
+            ..Config::default()
+        }
+    };
     // The last job's memory is needed for this one.
     CREATED.set(None);
     allocator::reset_cache();

@@ -3,6 +3,7 @@
 //! A worker runs one rank at a time. The bindings take it from here and pass it on explicitly.
 
 mod allocator;
+mod arguments;
 #[cfg(not(lean))]
 mod c;
 mod gateway;
@@ -27,7 +28,7 @@ thread_local! {
 
 /// Calls the engine as this worker's rank. It is an error from inside another such call, which is where
 /// custom operations run.
-#[inline]
+#[inline(always)]
 fn with_rank<T>(call: impl FnOnce(&mut Rank) -> Result<T>) -> Result<T> {
     RANK.with(|cell| match cell.try_borrow_mut().as_deref_mut() {
         Ok(Some(rank)) => call(rank),

@@ -41,7 +41,7 @@ impl Precheck {
 
     fn send_to(&mut self, endpoint: &mut Endpoint, rank: usize) -> Result<()> {
         let address = self.context.address_of(rank, self.tag, self.fingerprint);
-        endpoint.start_send(&address, Self::nothing(), true).map(|request| self.pending.push(request))
+        endpoint.start_send(&address, &Self::nothing(), true).map(|request| self.pending.push(request))
     }
 }
 

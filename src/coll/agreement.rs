@@ -4,8 +4,8 @@
 //! reduce_scatter has its own list of shares. Algorithms are chosen, and cut, by both. So both go into the
 //! fingerprint, which a rank compares with its own before it uses a byte from another.
 
-use super::Kind;
-use super::shape::{Layout, Shape};
+use super::{Collective, Kind};
+use crate::buffer::Slice;
 use crate::op::Reduction;
 
 /// Up to this many bytes, a custom operation's data is not cut, so that ranks may use any types for it. No
@@ -17,26 +17,40 @@ pub const LONGEST_UNCUT: usize = 4096;
 const PRIME: u32 = 65_521;
 const BASE: u32 = 17;
 
-/// Sets `shape.unit`, and gives [`Fingerprint::cuts`](crate::fingerprint::Fingerprint::cuts).
-#[inline]
-pub fn settle_cuts(shape: &mut Shape, reduction: &Reduction) -> u16 {
-    let total = shape.send_part(0).len;
-    let shares = match &shape.recv {
-        Layout::Irregular(shares) => &shares[..],
-        Layout::Even(_) => &[],
-    };
+/// Gives the call's `unit` and [`Fingerprint::cuts`](crate::fingerprint::Fingerprint::cuts), for its input `vector`.
+#[inline(always)]
+pub fn settle_cuts(
+    arguments: &Collective,
+    size: usize,
+    vector: Slice,
+    reduction: &Reduction,
+) -> (usize, u16) {
+    // The signature says which predefined type it is.
+    if reduction.is_predefined() && !arguments.irregular {
+        return (if vector.is_empty() { 1 } else { reduction.unit() }, 0);
+    }
+    settle_uneven_cuts(arguments, size, vector, reduction)
+}
+
+fn settle_uneven_cuts(
+    arguments: &Collective,
+    size: usize,
+    vector: Slice,
+    reduction: &Reduction,
+) -> (usize, u16) {
+    let (total, element) = (vector.len(), vector.buffer().datatype().size());
+    let counts = if arguments.irregular { &arguments.counts[..] } else { &[] };
+    let shares = || counts.iter().map(|count| count * element);
     let (unit, seed) = match total {
         0 => (1, 0),
-        // The signature says which predefined type it is.
         _ if reduction.is_predefined() => (reduction.unit(), 0),
-        1..=LONGEST_UNCUT if shape.kind != Kind::ReduceScatter => (total, 0),
-        1..=LONGEST_UNCUT => ((0..shape.size).map(|rank| shape.recv_part(rank).len).fold(0, gcd), 0),
+        1..=LONGEST_UNCUT if arguments.kind != Kind::ReduceScatter => (total, 0),
+        1..=LONGEST_UNCUT if arguments.irregular => (shares().fold(0, gcd), 0),
+        1..=LONGEST_UNCUT => (total / size, 0),
         _ => (reduction.unit(), reduction.unit()),
     };
     let residue = |len: usize| len as u32 % PRIME;
-    let hash = shares.iter().fold(residue(seed), |hash, &len| (hash * BASE + residue(len)) % PRIME);
-    shape.unit = unit;
-    hash as u16
+    (unit, shares().fold(residue(seed), |hash, len| (hash * BASE + residue(len)) % PRIME) as u16)
 }
 
 fn gcd(a: usize, b: usize) -> usize {

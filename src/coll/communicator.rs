@@ -2,13 +2,12 @@
 
 use super::component::{Choice, Component, Module, Offer, Query};
 use super::history::History;
-use super::recent::Recent;
-use super::shape::{Kind, Layout, Neighbors, Shape};
+use super::shape::{Cores, Kind, Layout, Neighbors, Shape};
 use crate::comm::Context;
 use crate::comm::topology::Topology;
 use crate::{Class, Result, bail};
 use serde::Serialize;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
 /// Dropping the last one frees the communicator. Requests under way do not need it.
@@ -35,11 +34,11 @@ pub struct Communicator {
     /// The machine of each rank.
     hosts: Rc<[u16]>,
     segment: usize,
+    cores: Option<Cores>,
     topology: Option<(Topology, Rc<Neighbors>)>,
     pub(crate) history: Rc<History>,
     /// From the lowest priority to the highest.
     stack: RefCell<Vec<Layer>>,
-    pub(crate) recent: RefCell<Recent>,
     /// It has outlasted its job, and is yet to be used in the next.
     detached: Cell<bool>,
 }
@@ -57,7 +56,7 @@ impl Communicator {
     pub(crate) fn new(
         context: Context,
         hosts: Rc<[u16]>,
-        segment: usize,
+        (segment, cores): (usize, Option<Cores>),
         topology: Option<Topology>,
     ) -> Self {
         let topology = topology.map(|topology| {
@@ -69,10 +68,10 @@ impl Communicator {
             context,
             hosts,
             segment,
+            cores,
             topology,
             history,
             stack: RefCell::default(),
-            recent: RefCell::default(),
             detached: Cell::new(false),
         }
     }
@@ -99,7 +98,6 @@ impl Communicator {
     /// Queries `components`, and enables the modules that they offer from the lowest priority to the highest.
     /// Of two with one priority, the later wins.
     pub fn adopt(&self, components: &[Rc<dyn Component>]) -> Result<()> {
-        self.recent.take();
         let mut offers: Vec<Layer> = Vec::new();
         let place = |layers: &[Layer], priority| layers.partition_point(|layer| layer.priority <= priority);
         for component in components {
@@ -121,7 +119,6 @@ impl Communicator {
     /// Drops all that belongs to the job that has ended, among which is the module of this component.
     pub(crate) fn detach(&self, component: &Rc<dyn Component>) {
         if !self.detached.replace(true) {
-            self.recent.take();
             self.history.clear();
             self.stack.borrow_mut().retain(|layer| !Rc::ptr_eq(&layer.component, component));
         }
@@ -146,30 +143,42 @@ impl Communicator {
         self.stack.borrow().iter().map(|layer| (layer.component.name().to_owned(), layer.priority)).collect()
     }
 
-    /// The shape of a call with no data yet. It checks the root.
-    #[inline]
-    pub(super) fn shape(&self, kind: Kind, root: i32, irregular: bool) -> Result<Shape> {
-        Ok(Shape {
+    /// A call with no root has 0 for it.
+    #[inline(always)]
+    pub(super) fn checked_root(&self, kind: Kind, root: i32) -> Result<usize> {
+        if kind.has_root() { self.checked_rank(root, Class::Root, "root") } else { Ok(0) }
+    }
+
+    /// The shape of a call with no data yet.
+    pub(super) fn shape(&self, kind: Kind, root: usize) -> Shape {
+        Shape {
             kind,
             rank: self.rank(),
             size: self.size(),
-            root: if kind.has_root() { self.checked_rank(root, Class::Root, "root")? } else { 0 },
+            root,
             send: Layout::Even(0),
             recv: Layout::Even(0),
-            irregular,
+            irregular: false,
             in_place: false,
             unit: 1,
             commutative: true,
             segment: self.segment,
+            cores: self.cores,
             hosts: self.hosts.clone(),
             neighbors: self.topology.as_ref().map(|(_, neighbors)| neighbors.clone()),
-        })
+        }
     }
 
     /// The shape of a call from rank 0 whose parts are all `bytes` long.
-    pub(crate) fn even_shape(&self, kind: Kind, bytes: usize) -> Result<Shape> {
+    pub(crate) fn even_shape(&self, kind: Kind, bytes: usize) -> Shape {
         let send = if kind == Kind::ReduceScatter { bytes.saturating_mul(self.size()) } else { bytes };
-        Ok(Shape { send: Layout::Even(send), recv: Layout::Even(bytes), ..self.shape(kind, 0, false)? })
+        Shape { send: Layout::Even(send), recv: Layout::Even(bytes), ..self.shape(kind, 0) }
+    }
+
+    /// The highest module, which is the first to be asked for a call.
+    #[inline(always)]
+    pub(crate) fn highest(&self) -> Option<Ref<'_, dyn Module>> {
+        Ref::filter_map(self.stack.borrow(), |stack| stack.last().map(|layer| &*layer.module)).ok()
     }
 
     /// The highest level beneath `ceiling` that wants the call. A pin names an algorithm or a component, and

@@ -7,8 +7,8 @@ use super::call::Call;
 use super::schedule::Algorithm;
 use super::shape::{Kind, Shape};
 use super::{Communicator, algorithms, decision};
-use crate::p2p::Endpoint;
-use crate::{Result, bail};
+use crate::Result;
+use crate::p2p::{Endpoint, Request};
 use std::rc::Rc;
 
 pub trait Component {
@@ -33,8 +33,9 @@ pub struct Query<'a> {
     pub shape: &'a Shape,
     /// The packed size of one part, where all ranks know it.
     pub bytes: Option<usize>,
-    /// Whether the call is blocking and on buffers, so that it can do without a schedule.
+    /// Whether the call is on buffers, so that it can do without a schedule.
     pub direct: bool,
+    pub blocking: bool,
     /// Asks for the algorithm of this name, or none.
     pub pinned: Option<&'a str>,
 }
@@ -42,7 +43,7 @@ pub struct Query<'a> {
 #[derive(Clone, Copy)]
 pub enum Choice {
     Schedule(&'static Algorithm),
-    /// [`Module::run`] carries it out.
+    /// [`Module::run`] or [`Module::start`] carries it out.
     Direct(&'static str),
     /// The program carries it out, so its binding must ask first. The engine passes such a module by.
     External,
@@ -59,9 +60,15 @@ pub trait Module {
     /// `None` delegates the call to the module beneath.
     fn choose(&self, query: &Query) -> Option<Choice>;
 
-    /// Carries out the collective numbered `sequence`, for which `choose` gave [`Choice::Direct`].
-    fn run(&self, _endpoint: &mut Endpoint, _call: &Call, _sequence: u32) -> Result<()> {
-        bail!(Unsupported, "this component has only schedules")
+    /// Carries out the blocking collective numbered `sequence`, if `choose` would give [`Choice::Direct`] for it, and
+    /// returns whether it has. Every rank must answer alike.
+    fn run(&self, _endpoint: &mut Endpoint, _call: &Call, _sequence: u32) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Like `run`, for a nonblocking one.
+    fn start(&self, _endpoint: &mut Endpoint, _call: &Call, _sequence: u32) -> Result<Option<Request>> {
+        Ok(None)
     }
 }
 

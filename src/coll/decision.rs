@@ -1,13 +1,18 @@
 //! Which algorithm `tuned` uses. The choice rests only on what every rank of a call knows alike.
+//!
+//! There are two tables. `fitted` has what was measured to be fastest on one machine. The one here follows from the
+//! algorithms' costs, and serves every call that the first does not cover. The judge counts messages, so a change to
+//! this one could change its verdicts.
 
 use super::algorithms::{
     allgather, allreduce, alltoall, barrier, bcast, gather, reduce, reduce_scatter, scan, scatter,
 };
+use super::fitted;
 use super::schedule::Algorithm;
-use super::shape::{Kind, Shape};
+use super::shape::{Cores, Kind, Shape};
 
 const KIB: usize = 1024;
-const MANY: usize = usize::MAX;
+pub(super) const MANY: usize = usize::MAX;
 
 /// The sizes of one part that a rule covers.
 #[derive(Clone, Copy)]
@@ -20,6 +25,9 @@ enum Bytes {
 
 /// The most ranks and the sizes for which an algorithm is the choice.
 struct Rule(usize, Bytes, &'static Algorithm);
+
+/// The most ranks and the most bytes in a part for which an algorithm was the fastest, on such cores.
+pub(super) struct Fitted(pub Cores, pub usize, pub usize, pub &'static Algorithm);
 
 /// The first rule that covers a call, and whose algorithm suits it, wins.
 fn rules(kind: Kind) -> &'static [Rule] {
@@ -69,6 +77,14 @@ fn rules(kind: Kind) -> &'static [Rule] {
 
 /// `bytes` is the packed size of one part, or `None` if the ranks share no size. No answer leaves the call to `basic`.
 pub fn choose(shape: &Shape, bytes: Option<usize>) -> Option<&'static Algorithm> {
+    let covers = |&&Fitted(cores, ranks, most, _): &&Fitted| {
+        shape.cores == Some(cores) && shape.size <= ranks && bytes.is_some_and(|bytes| bytes <= most)
+    };
+    if let Some(&Fitted(.., fastest)) = fitted::rules(shape.kind).iter().find(covers)
+        && (fastest.suits)(shape)
+    {
+        return Some(fastest);
+    }
     let applies = |Rule(ranks, sizes, algorithm): &&Rule| {
         let covered = match *sizes {
             Bytes::UpTo(limit) => bytes.is_some_and(|bytes| bytes <= limit),

@@ -1,6 +1,7 @@
 //! Runs a schedule on an endpoint, for blocking and nonblocking calls and for buffers and values alike.
 
-use super::call::{Call, Operand};
+use super::call::Call;
+use super::operand::Operand;
 use super::schedule::{Algorithm, Area, Schedule, Span, Step};
 use super::shape::Shape;
 use crate::comm::Context;
@@ -98,7 +99,7 @@ impl<O: Operands> Run<O> {
                     let data = self.operands.source(span);
                     if !endpoint.try_send(&address, &data)? {
                         self.announce(endpoint, span)?;
-                        self.pending.push((endpoint.start_send(&address, data, false)?, span));
+                        self.pending.push((endpoint.start_send(&address, &data, false)?, span));
                     }
                 }
             }
@@ -144,25 +145,51 @@ impl<O: Operands> Task for Run<O> {
     }
 }
 
+/// The memory of one side, as spans address it.
+pub enum Areas {
+    Whole(Data),
+    Parts(Vec<Data>),
+}
+
+impl Areas {
+    pub fn new(operand: &Operand, irregular: bool) -> Self {
+        match irregular && operand.parts > 0 {
+            true => Self::Parts((0..operand.parts).map(|index| operand.part(index).into()).collect()),
+            false => Self::Whole(operand.whole.into()),
+        }
+    }
+
+    pub fn all(&self) -> &[Data] {
+        match self {
+            Self::Whole(data) => std::slice::from_ref(data),
+            Self::Parts(parts) => parts,
+        }
+    }
+
+    fn area(&self, index: usize) -> &Data {
+        self.all().get(index).unwrap_or(&self.all()[0])
+    }
+}
+
 /// The operands of a call on buffers. Temporaries hold packed bytes in the heap.
 pub struct Bytes {
-    send: Operand,
-    recv: Operand,
+    send: Areas,
+    recv: Areas,
     temps: Vec<Value>,
     reduction: Option<Reduction>,
 }
 
 impl Run<Bytes> {
-    pub fn of_call(algorithm: &Algorithm, call: Call, context: &Context, sequence: u32) -> Self {
-        let Call { shape, send, recv, reduction, fingerprint, .. } = call;
-        Self::new(
-            algorithm,
-            shape,
-            Bytes { send, recv, temps: Vec::new(), reduction },
-            context,
-            sequence,
-            fingerprint,
-        )
+    pub fn of_call(
+        algorithm: &Algorithm,
+        call: &Call,
+        shape: Shape,
+        context: &Context,
+        sequence: u32,
+    ) -> Self {
+        let [send, recv] = [&call.send, &call.recv].map(|operand| Areas::new(operand, call.irregular));
+        let operands = Bytes { send, recv, temps: Vec::new(), reduction: call.reduction.clone() };
+        Self::new(algorithm, shape, operands, context, sequence, call.fingerprint)
     }
 }
 
@@ -200,7 +227,7 @@ impl Operands for Bytes {
             input.len == inout.len
                 && (input.area != inout.area || input.start.abs_diff(inout.start) >= input.len)
         );
-        let [left, right] = [input, inout].map(|span| self.source(span).address());
+        let [left, right] = [input, inout].map(|span| self.source(span).as_slice().address());
         let (Some(left), Some(right), 1..) = (left, right, input.len) else { return Ok(()) };
         // SAFETY: both lie in temporaries that we own, apart from each other, and a schedule reduces no
         // span that a message is using.

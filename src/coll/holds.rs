@@ -17,7 +17,7 @@ pub enum Holds {
 
 impl Holds {
     /// For the send side and the receive side. A `root` that is out of range is nobody.
-    #[inline]
+    #[inline(always)]
     pub fn of(comm: &Communicator, kind: Kind, root: i32) -> Result<(Self, Self)> {
         let (one, each) = (Self::One, Self::Each(comm.size()));
         let at_root = |holds| if root as usize == comm.rank() { holds } else { Self::Nothing };

@@ -40,6 +40,15 @@ impl Layout {
     }
 }
 
+/// What the ranks of a job on one machine run on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cores {
+    /// One each.
+    Own,
+    /// They take turns.
+    Shared,
+}
+
 /// A side that the standard ignores on this rank is `Even(0)`. A broadcast has only a `recv` side.
 #[derive(Clone, Debug)]
 pub struct Shape {
@@ -59,6 +68,8 @@ pub struct Shape {
     pub commutative: bool,
     /// The length that a temporary should not exceed, unless one `unit` does. The same on every rank.
     pub segment: usize,
+    /// `None` if the job spans machines, or must run alike on any machine.
+    pub cores: Option<Cores>,
     /// The machine of each rank.
     pub hosts: Rc<[u16]>,
     pub neighbors: Option<Rc<Neighbors>>,

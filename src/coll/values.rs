@@ -43,7 +43,7 @@ fn counts(comm: &Communicator, kind: Kind, root: i32) -> Result<[usize; 2]> {
 
 impl ValueCollective {
     pub(crate) fn shape(comm: &Communicator, kind: Kind, root: i32) -> Result<Shape> {
-        let shape = comm.shape(kind, root, false)?;
+        let shape = comm.shape(kind, comm.checked_root(kind, root)?);
         let [send, recv] = counts(comm, kind, root)?;
         let send = if kind == Kind::ReduceScatter { shape.size } else { send.min(1) };
         let (send, recv) = (Layout::Even(send), Layout::Even(recv.min(1)));

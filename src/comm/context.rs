@@ -69,7 +69,7 @@ impl Context {
     }
 
     /// Where a send goes, or `None` for `PROC_NULL`.
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn address(&self, to: Peer, tag: i32) -> Result<Option<Address>> {
         check_tag(tag)?;
         let to = match to {
@@ -86,7 +86,7 @@ impl Context {
     }
 
     /// What a receive wants, or `None` for `PROC_NULL`.
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn pattern(&self, from: Peer, tag: Option<i32>) -> Result<Option<Pattern>> {
         tag.map(check_tag).transpose()?;
         let peer = match from {
@@ -98,10 +98,11 @@ impl Context {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn check_tag(tag: i32) -> Result<()> {
-    if tag < 0 {
-        bail!(Tag, "the tag is {tag}, but tags are 0 to {}", i32::MAX);
+    #[cold]
+    fn refusal(tag: i32) -> Error {
+        Error::new(Class::Tag, format!("the tag is {tag}, but tags are 0 to {}", i32::MAX))
     }
-    Ok(())
+    if tag < 0 { Err(refusal(tag)) } else { Ok(()) }
 }

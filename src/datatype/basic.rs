@@ -161,11 +161,11 @@ basics! {
     Long32Int "MPI_LONG_INT" I32 Pair(B::Long32, B::Int);
 }
 
-static SUMMARIES: [Summary; ROWS.len()] = {
-    let mut all = [Summary::EMPTY; ROWS.len()];
+static SUMMARIES: [(Basic, Summary); ROWS.len()] = {
+    let mut all = [(Basic::Byte, Summary::EMPTY); ROWS.len()];
     let mut index = 0;
     while index < all.len() {
-        all[index] = Summary::of_basic(Basic::ALL[index]);
+        all[index] = (Basic::ALL[index], Summary::of_basic(Basic::ALL[index]));
         index += 1;
     }
     all
@@ -226,6 +226,11 @@ impl Basic {
 
     #[inline]
     pub(super) fn summary(self) -> &'static Summary {
+        &self.with_summary().1
+    }
+
+    #[inline]
+    pub(super) const fn with_summary(self) -> &'static (Self, Summary) {
         &SUMMARIES[self as usize - 1]
     }
 }

@@ -35,9 +35,10 @@ pub const MAX_DEPTH: usize = 128;
 #[derive(Clone)]
 pub struct Datatype(Repr);
 
+/// Each form is one pointer, so that a type travels in two registers.
 #[derive(Clone)]
 enum Repr {
-    Basic(Basic),
+    Basic(&'static (Basic, Summary)),
     Derived(Rc<Derived>),
 }
 
@@ -73,14 +74,14 @@ impl Datatype {
 
     #[inline]
     pub const fn basic(basic: Basic) -> Self {
-        Self(Repr::Basic(basic))
+        Self(Repr::Basic(basic.with_summary()))
     }
 
     /// The predefined type that this is, as opposed to one that it is made of.
     #[inline]
     pub fn as_basic(&self) -> Option<Basic> {
         match self.0 {
-            Repr::Basic(basic) => Some(basic),
+            Repr::Basic(&(basic, _)) => Some(basic),
             Repr::Derived(_) => None,
         }
     }
@@ -93,7 +94,7 @@ impl Datatype {
     #[inline]
     fn summary(&self) -> &Summary {
         match &self.0 {
-            Repr::Basic(basic) => basic.summary(),
+            Repr::Basic((_, summary)) => summary,
             Repr::Derived(derived) => &derived.summary,
         }
     }

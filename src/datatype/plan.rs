@@ -147,7 +147,7 @@ impl Datatype {
         match &self.0 {
             _ if self.summary().dense => Piece::run(self.true_lb(), self.size()),
             Repr::Derived(derived) => derived.plan.get_or_init(|| derived.make_plan()).clone(),
-            Repr::Basic(basic) => {
+            Repr::Basic((basic, _)) => {
                 let Family::Pair(value, index) = basic.family() else { unreachable!("only pairs have gaps") };
                 let index = Piece::run(self.true_extent() - index.size() as i64, index.size());
                 Piece::list(&mut [Piece::run(0, value.size()), index].into_iter())

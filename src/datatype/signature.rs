@@ -64,7 +64,7 @@ impl Datatype {
     fn members(&self) -> impl Iterator<Item = (usize, Self)> {
         let (pair, blocks) = match &self.0 {
             Repr::Derived(derived) => (None, &derived.layout.blocks[..]),
-            Repr::Basic(basic) => match basic.family() {
+            Repr::Basic((basic, _)) => match basic.family() {
                 Family::Pair(value, index) => (Some([value, index]), &[][..]),
                 _ => (None, &[][..]),
             },

@@ -43,10 +43,18 @@ impl Fingerprint {
         Kind::ALL[usize::from(self.call) - 1]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn agrees_with(&self, other: &Self) -> bool {
-        Self { signature: other.signature, ..*self } == *other
+        self.head() == other.head()
+            && self.bytes == other.bytes
             && (self.signature == other.signature || self.signature == 0 || other.signature == 0)
+    }
+
+    /// The fields before `bytes`, as one number.
+    #[inline(always)]
+    fn head(&self) -> u64 {
+        let ([a, b], [c, d]) = (self.root.to_le_bytes(), self.cuts.to_le_bytes());
+        u64::from_le_bytes([self.call, self.style, self.op, self.purpose, a, b, c, d])
     }
 }
 

@@ -4,9 +4,11 @@
 //! the engine, and panics.
 
 mod kernels;
+mod loan;
 
 pub use kernels::copy_bytes;
 use kernels::strided;
+pub use loan::{Loan, PeerMemory};
 use std::mem::MaybeUninit;
 
 /// The longest copy that is quick wherever its two sides lie.
@@ -61,6 +63,15 @@ pub struct Move {
 /// The most moves in one call of [`Memory::read_all`] or [`Memory::write_all`].
 pub const BATCH: usize = 64;
 
+/// The numbers that [`Region::add_to`] takes. Integers wrap, so their sign does not matter.
+#[derive(Clone, Copy)]
+pub enum Lane {
+    I32,
+    I64,
+    F32,
+    F64,
+}
+
 /// Memory that the engine cannot address: typed arrays, or a C program's own memory. `handle` says which
 /// array. [`Region`] has checked every run against both sides before a method is called.
 pub trait Memory {
@@ -70,6 +81,11 @@ pub trait Memory {
 
     /// Copies `len` bytes between two `(handle, offset)` places of this memory.
     fn copy(&self, from: (u32, usize), to: (u32, usize), len: usize);
+
+    /// `to = from + to`, for each number in `len` bytes, if this memory can do that. `from` lies in it or in the heap.
+    fn add(&self, _lane: Lane, _from: Loan, _to: (u32, usize), _len: usize) -> bool {
+        false
+    }
 
     /// Irregular layouts come in batches, so that a memory can cross its boundary once for many runs.
     fn read_all(&self, handle: u32, moves: &[Move], packed: &mut [u8]) {
@@ -127,7 +143,7 @@ impl Region {
     }
 
     #[inline]
-    pub fn len(&self) -> usize {
+    pub const fn len(&self) -> usize {
         self.len
     }
 

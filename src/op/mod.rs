@@ -5,7 +5,8 @@ mod kernels;
 mod quad;
 
 use crate::buffer::Buffer;
-use crate::datatype::Datatype;
+use crate::datatype::{Datatype, Format};
+use crate::memory::Lane;
 use crate::{Result, bail, helpers};
 pub use applicability::Unportable;
 use kernels::Kernel;
@@ -161,6 +162,18 @@ impl Reduction {
     #[inline]
     pub fn is_predefined(&self) -> bool {
         matches!(self.method, Method::Kernel(_))
+    }
+
+    /// The numbers that it adds, if it is a sum of `datatype` that a program's own memory can take part in.
+    #[inline]
+    pub fn summed_lane(&self, datatype: &Datatype) -> Option<Lane> {
+        match datatype.element().filter(|_| self.code == Predefined::Sum as u8)?.format() {
+            Format::I32 | Format::U32 => Some(Lane::I32),
+            Format::I64 | Format::U64 => Some(Lane::I64),
+            Format::F32 => Some(Lane::F32),
+            Format::F64 => Some(Lane::F64),
+            _ => None,
+        }
     }
 
     /// `inout = input ⊕ inout`.

@@ -6,6 +6,7 @@ use crate::{Result, bail};
 
 impl Endpoint {
     /// A request that is complete from the start.
+    #[inline]
     pub fn completed(&mut self, status: Status) -> Result<Request> {
         let (request, operation) = self.protocol.requests.create(Phase::Done)?;
         operation.status = status;
@@ -13,7 +14,7 @@ impl Endpoint {
     }
 
     /// Whether `request` has completed. It makes no progress, and leaves the request valid.
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn is_done(&self, request: Request) -> Result<bool> {
         Ok(self.protocol.requests.checked(request)?.phase == Phase::Done
             && self.scheduler.as_ref().is_none_or(|scheduler| scheduler.is_due(request)))
@@ -29,7 +30,7 @@ impl Endpoint {
     }
 
     /// Frees a completed request, and gives its result.
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     fn collect(&mut self, request: Request) -> Result<Status> {
         self.observe(|observers| observers.completed(request).and_then(|()| observers.released(request)))?;
         let operation = self.protocol.requests.at(request);
@@ -38,18 +39,20 @@ impl Endpoint {
         error.map_or(Ok(status), Err)
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     fn wait_until_done(&mut self, request: Request) -> Result<()> {
-        if self.is_done(request)? {
-            return Ok(());
-        }
+        if self.is_done(request)? { Ok(()) } else { self.await_completion(request) }
+    }
+
+    #[inline(never)]
+    fn await_completion(&mut self, request: Request) -> Result<()> {
         self.wait_until(Waiting::Requests(&[request]), |endpoint| {
             // Another thread may have collected it.
             Ok(endpoint.protocol.requests.checked(request)?.phase == Phase::Done)
         })
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn wait(&mut self, request: Request) -> Result<Status> {
         self.wait_until_done(request)?;
         self.collect(request)

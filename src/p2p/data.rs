@@ -1,7 +1,7 @@
 //! What a message is sent from or received into.
 
 use crate::Result;
-use crate::buffer::Buffer;
+use crate::buffer::{Buffer, Slice};
 use crate::heap::HeapBytes;
 use crate::memory::Region;
 use std::any::Any;
@@ -32,11 +32,18 @@ pub enum Sink {
     Fresh(Rc<dyn ValueStore>),
 }
 
+impl From<Slice<'_>> for Data {
+    #[cfg_attr(not(lean), inline(always))]
+    fn from(slice: Slice) -> Self {
+        let element = slice.buffer().datatype().element().map_or(0, |basic| basic as u8);
+        Self { buffer: slice.buffer().clone(), start: slice.start(), len: slice.len(), element, owner: None }
+    }
+}
+
 impl From<&Buffer> for Data {
-    #[inline]
+    #[inline(always)]
     fn from(buffer: &Buffer) -> Self {
-        let element = buffer.datatype().element().map_or(0, |basic| basic as u8);
-        Self { buffer: buffer.clone(), start: 0, len: buffer.len(), element, owner: None }
+        Slice::from(buffer).into()
     }
 }
 
@@ -112,16 +119,15 @@ impl Data {
         self.owner.as_ref()
     }
 
+    #[inline(always)]
+    pub fn as_slice(&self) -> Slice<'_> {
+        Slice::from(&self.buffer).slice(self.start, self.len)
+    }
+
     /// Its bytes, if they are adjacent in memory.
     #[inline]
     pub fn contiguous(&self) -> Option<Region> {
-        Some(self.buffer.contiguous()?.slice(self.start, self.len))
-    }
-
-    /// Where peers on this machine can read it in place.
-    #[inline]
-    pub fn address(&self) -> Option<*mut u8> {
-        self.contiguous()?.as_heap()
+        self.as_slice().contiguous()
     }
 
     #[inline]
@@ -136,11 +142,6 @@ impl Data {
 
     /// `other` is as long.
     pub fn copy_to(&self, other: &Self) {
-        self.copy_range(0, other, 0, self.len);
-    }
-
-    #[inline]
-    pub fn copy_range(&self, start: usize, other: &Self, other_start: usize, len: usize) {
-        self.buffer.copy_to(self.start + start, &other.buffer, other.start + other_start, len);
+        self.as_slice().copy_to(other.as_slice());
     }
 }

@@ -10,6 +10,7 @@ use super::{Address, Credit, Data, HaltHandler, Message, Pattern, Phase, Request
 use super::{Sink, Status, Waiting};
 use crate::edition::Extra;
 use crate::error::Site;
+use crate::memory::PeerMemory;
 use crate::transport::{Envelope, FrameKind, Port};
 use crate::{Error, Result};
 use std::cell::RefCell;
@@ -21,6 +22,8 @@ pub struct Settings {
     pub credit: Credit,
     /// The most looks that a waiting rank takes before it sleeps.
     pub spins: u32,
+    /// How many cores the ranks take turns on, or 0 if they have one each or must not spin at all.
+    pub shared_cores: usize,
 }
 
 pub struct Endpoint {
@@ -50,7 +53,7 @@ impl Endpoint {
     }
 
     pub fn new(rank: usize, settings: &Settings, port: Port, on_halt: Rc<dyn HaltHandler>) -> Self {
-        let (protocol, progress) = (Protocol::new(settings), Progress::new(settings.spins, on_halt));
+        let (protocol, progress) = (Protocol::new(settings), Progress::new(settings, on_halt));
         Self { rank, port, protocol, progress, scheduler: Extra::NONE, threads: Extra::NONE, failure: None }
     }
 
@@ -80,6 +83,17 @@ impl Endpoint {
     /// The longest message that may be sent before it is matched.
     pub fn eager_limit(&self) -> usize {
         self.protocol.outbox.balance.eager_limit
+    }
+
+    /// Lets the ranks of this machine read each other's programs' memories. All of them must call it, before they
+    /// communicate.
+    pub fn share_memory(&mut self, peers: PeerMemory) {
+        *self.protocol.outbox.peers = Some(peers);
+    }
+
+    #[inline]
+    pub fn peer_memory(&self) -> Option<&PeerMemory> {
+        self.protocol.outbox.peers.as_ref()
     }
 
     /// Whether nothing that this rank has started needs it any more, and no observer has to see the job end.
@@ -143,16 +157,22 @@ impl Endpoint {
     }
 
     /// Sends the message whole if that can be done at once, which needs no request.
-    #[inline]
+    #[inline(never)]
     pub fn try_send(&mut self, address: &Address, data: &Data) -> Result<bool> {
         Ok(!self.is_observed() && self.protocol.outbox.try_send(&mut self.port, address, data)?)
     }
 
     /// Starts a send. A `synchronous` one completes only after a receive has matched it.
-    pub fn start_send(&mut self, address: &Address, data: Data, synchronous: bool) -> Result<Request> {
-        if !synchronous && self.try_send(address, &data)? {
-            return self.completed(Status::EMPTY);
+    #[inline]
+    pub fn start_send(&mut self, address: &Address, data: &Data, synchronous: bool) -> Result<Request> {
+        match !synchronous && self.try_send(address, data)? {
+            true => self.completed(Status::EMPTY),
+            false => self.queue_send(address, data.clone(), synchronous),
         }
+    }
+
+    #[inline(never)]
+    fn queue_send(&mut self, address: &Address, data: Data, synchronous: bool) -> Result<Request> {
         if !synchronous && data.len() <= self.eager_limit() {
             // Credit may be waiting to be read. Without it the message would wait for its receive.
             self.exchange_frames()?;
@@ -163,7 +183,7 @@ impl Endpoint {
         self.start(request, Self::flush)
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     fn create_receive(&mut self, pattern: &Pattern, sink: Sink) -> Result<Request> {
         self.emit(|| Event::Receive { pattern, sink: Some(&sink) })?;
         let (request, operation) = self.protocol.requests.create(Phase::Posted)?;
@@ -178,7 +198,7 @@ impl Endpoint {
         Ok(request)
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn start_receive(&mut self, pattern: &Pattern, sink: Sink) -> Result<Request> {
         let request = self.create_receive(pattern, sink)?;
         if self.is_observed() {
@@ -202,9 +222,9 @@ impl Endpoint {
     /// Gives a new receive its message, or has it wait for one.
     #[inline]
     fn post(&mut self, request: Request, pattern: &Pattern) -> Result<()> {
-        let queues = &mut self.protocol.queues;
+        let Protocol { queues, requests, wildcards, .. } = &mut self.protocol;
         let Some(place) = queues.find(pattern) else {
-            queues.posted.push_back(request);
+            queues.post(requests, request, wildcards.is_none());
             return Ok(());
         };
         let message = queues.remove(place);

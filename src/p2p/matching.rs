@@ -3,13 +3,20 @@
 //! A message takes the earliest receive that wants it, and a receive the earliest message.
 
 use super::{Request, Requests, Status};
+use crate::edition::{Extra, FULL};
 use crate::fingerprint::Fingerprint;
 use crate::transport::{Block, ContextId, Envelope, Payload};
 use crate::{Result, bail, heap};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 /// How many messages may wait for a receive at one rank.
 pub const MAX_UNMATCHED: usize = 1 << 18;
+
+/// Beyond this many posted receives, those with no wildcard go into an index, so that a message need not pass them all.
+const MOST_LISTED: usize = 64;
+
+/// The context, sender and tag that a receive wants, and its [`posted_at`](super::Operation::posted_at).
+type IndexKey = (ContextId, usize, i32, u64);
 
 /// The messages that a receive or a probe wants. `None` is a wildcard.
 #[derive(Clone, Copy, Debug)]
@@ -65,17 +72,72 @@ impl Message {
 pub(super) type Place = (usize, usize);
 
 pub(super) struct Queues {
+    /// In order, apart from those in `indexed`.
     pub posted: VecDeque<Request>,
+    indexed: Extra<BTreeMap<IndexKey, Request>>,
+    posts: u64,
     /// By sender, in order of arrival.
     pub unexpected: Box<[VecDeque<Message>]>,
     unexpected_count: usize,
     arrivals: u64,
 }
 
+fn index_key(requests: &mut Requests, request: Request) -> Option<IndexKey> {
+    let operation = requests.at(request);
+    let Pattern { context, peer, tag, .. } = operation.pattern();
+    Some((context, peer?, tag?, operation.posted_at))
+}
+
 impl Queues {
     pub fn new(ranks: usize) -> Self {
         let unexpected = (0..ranks).map(|_| VecDeque::new()).collect();
-        Self { posted: VecDeque::new(), unexpected, unexpected_count: 0, arrivals: 0 }
+        Self {
+            posted: VecDeque::new(),
+            indexed: Extra::NONE,
+            posts: 0,
+            unexpected,
+            unexpected_count: 0,
+            arrivals: 0,
+        }
+    }
+
+    /// Has a receive wait for its message. The scheduler reads `posted`, so with it no receive `may_be_indexed`.
+    #[inline]
+    pub fn post(&mut self, requests: &mut Requests, request: Request, may_be_indexed: bool) {
+        if FULL {
+            self.posts += 1;
+            requests.at(request).posted_at = self.posts;
+            if self.posted.len() >= MOST_LISTED
+                && may_be_indexed
+                && let Some(key) = index_key(requests, request)
+            {
+                return self.index(key, request);
+            }
+        }
+        self.posted.push_back(request);
+    }
+
+    #[cold]
+    fn index(&mut self, key: IndexKey, request: Request) {
+        self.indexed.get_or_insert_default().insert(key, request);
+    }
+
+    pub fn unpost(&mut self, requests: &mut Requests, request: Request) {
+        let indexed = self.indexed.as_mut().zip(index_key(requests, request));
+        if indexed.and_then(|(indexed, key)| indexed.remove(&key)).is_none() {
+            self.posted.retain(|posted| *posted != request);
+        }
+    }
+
+    /// Removes the earliest indexed receive that wants a message, if it was posted `before`.
+    #[cold]
+    fn take_indexed(&mut self, from: usize, envelope: &Envelope, before: u64) -> Option<Request> {
+        let indexed = self.indexed.as_mut()?;
+        let key = |posted_at| (envelope.context, from, envelope.tag, posted_at);
+        let earliest = *indexed.range(key(0)..key(before)).next()?.0;
+        let request = indexed.remove(&earliest);
+        self.indexed.take_if(|indexed| indexed.is_empty());
+        request
     }
 
     /// Removes the earliest receive that wants a message.
@@ -87,7 +149,14 @@ impl Queues {
         envelope: &Envelope,
     ) -> Option<Request> {
         let wants = |request: &Request| requests.at(*request).pattern().wants(from, envelope);
-        match self.posted.iter().position(wants)? {
+        let listed = self.posted.iter().position(wants);
+        if self.indexed.is_some() {
+            let before = listed.map_or(u64::MAX, |position| requests.at(self.posted[position]).posted_at);
+            if let Some(request) = self.take_indexed(from, envelope, before) {
+                return Some(request);
+            }
+        }
+        match listed? {
             0 => self.posted.pop_front(),
             position => self.posted.remove(position),
         }

@@ -5,7 +5,9 @@
 use super::credit::{Balance, Credit};
 use super::observer::{Event, Observers};
 use super::{Data, Phase, Request, Requests};
+use crate::edition::Extra;
 use crate::fingerprint::Fingerprint;
+use crate::memory::{Loan, PeerMemory};
 use crate::transport::{ContextId, Envelope, FrameKind, Port};
 use crate::{Result, heap};
 use std::collections::VecDeque;
@@ -54,6 +56,7 @@ struct Destination {
 
 pub(super) struct Outbox {
     pub balance: Balance,
+    pub peers: Extra<PeerMemory>,
     destinations: Box<[Destination]>,
     /// The peers with something queued or streaming.
     backlog: Vec<usize>,
@@ -62,7 +65,7 @@ pub(super) struct Outbox {
 impl Outbox {
     pub fn new(credit: &Credit, ranks: usize) -> Self {
         let destinations = (0..ranks).map(|_| Destination::default()).collect();
-        Self { balance: Balance::new(credit, ranks), destinations, backlog: Vec::new() }
+        Self { balance: Balance::new(credit, ranks), peers: Extra::NONE, destinations, backlog: Vec::new() }
     }
 
     #[inline]
@@ -83,7 +86,7 @@ impl Outbox {
     }
 
     /// Sends the message whole if that can be done at once.
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn try_send(&mut self, port: &mut Port, address: &Address, data: &Data) -> Result<bool> {
         let peer = address.peer;
         if !self.destinations[peer].queue.is_empty() || !self.balance.covers(peer, data.len()) {
@@ -140,7 +143,7 @@ impl Outbox {
         Ok(any)
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     fn send_eager(&mut self, port: &mut Port, peer: usize, envelope: &Envelope, data: &Data) -> Result<bool> {
         let sent = port.send(peer, envelope, data.len(), |payload| data.pack(0, payload))?;
         if sent {
@@ -165,11 +168,10 @@ impl Outbox {
             self.send_eager(port, peer, &operation.envelope, data)?
         } else {
             let envelope = Envelope { kind: FrameKind::Announce, id: request.0, ..operation.envelope };
-            let address = data.address().filter(|_| port.reads_in_place(peer));
-            let address = address.map(|start| start.expose_provenance().to_ne_bytes());
+            let region = data.contiguous().filter(|_| port.reads_in_place(peer));
+            let loan = region.and_then(|region| region.lend(self.peers.as_ref())).map(Loan::to_bytes);
             let annotation = observers.annotation(request, data);
-            let carried =
-                annotation.as_deref().or(address.as_ref().map(|bytes| &bytes[..])).unwrap_or_default();
+            let carried = annotation.as_deref().or(loan.as_ref().map(|bytes| &bytes[..])).unwrap_or_default();
             port.send(peer, &envelope, carried.len(), |payload| payload.copy_from_slice(carried))?
         };
         if sent {

@@ -6,7 +6,7 @@
 use super::observer::Event;
 use super::protocol::Protocol;
 use super::spin::Spin;
-use super::{Endpoint, Pattern, Phase, Request, scheduler};
+use super::{Endpoint, Pattern, Phase, Request, RequestMap, Settings, scheduler};
 use crate::transport::{Alarm, ContextId, Sleep};
 use crate::{Class, Code, Error, Result, platform};
 use std::rc::Rc;
@@ -20,10 +20,19 @@ const PASSES_PER_POLL: u32 = 64;
 const POLLS_PER_PAUSE: u32 = 64;
 const PAUSE: Duration = Duration::from_micros(100);
 
-/// Work of an upper layer that the progress loop advances whenever a request has completed.
+/// About as long as it takes to wake a rank.
+const LOOKS_ON_SHARED_CORE: u32 = 1000;
+
+/// Work of an upper layer that the progress loop advances whenever one of its requests has completed.
 pub trait Task {
     /// Does all that it can without waiting, and returns whether it has finished.
     fn advance(&mut self, endpoint: &mut Endpoint) -> Result<bool>;
+}
+
+/// Work of an upper layer that waits for shared memory and not for requests, so that every pass must look at it.
+pub trait Polled {
+    /// Does all that it can without waiting, and sets `moved` if that was anything. Returns whether any is left.
+    fn poll(&self, endpoint: &mut Endpoint, moved: &mut bool) -> Result<bool>;
 }
 
 /// What a waiting rank does once the job has *halted*: no rank can go on, for all have finished or it is a deadlock.
@@ -69,33 +78,55 @@ pub(super) type Ready<'a> = &'a mut dyn FnMut(&mut Endpoint) -> Result<bool>;
 
 /// What the loop remembers from wait to wait.
 pub(super) struct Progress {
-    tasks: Vec<(Request, Box<dyn Task>)>,
+    tasks: RequestMap<Option<Box<dyn Task>>>,
+    polled: Vec<Rc<dyn Polled>>,
     pub spin: Spin,
+    shared_cores: usize,
     failed_polls: u32,
     polling_since: f64,
     pub on_halt: Rc<dyn HaltHandler>,
 }
 
 impl Progress {
-    pub fn new(spins: u32, on_halt: Rc<dyn HaltHandler>) -> Self {
-        Self { tasks: Vec::new(), spin: Spin::new(spins), failed_polls: 0, polling_since: 0.0, on_halt }
+    pub fn new(settings: &Settings, on_halt: Rc<dyn HaltHandler>) -> Self {
+        Self {
+            tasks: RequestMap::default(),
+            polled: Vec::new(),
+            spin: Spin::new(settings.spins),
+            shared_cores: settings.shared_cores,
+            failed_polls: 0,
+            polling_since: 0.0,
+            on_halt,
+        }
     }
 }
 
-#[cold]
-fn stopped() -> Error {
-    Error::coded(Code::Aborted, Class::Other, "the job was stopped")
-}
-
 impl Endpoint {
-    /// Starts `task`, which carries out a collective, and gives a request that completes with it.
-    pub fn spawn(&mut self, id: CollectiveId, mut task: Box<dyn Task>) -> Result<Request> {
+    /// Gives the request of a nonblocking collective, which `end_collective` completes.
+    #[inline]
+    pub fn begin_collective(&mut self, id: CollectiveId) -> Result<Request> {
         let (request, operation) = self.protocol.requests.create(Phase::Running)?;
         (operation.envelope.context, operation.envelope.id) = (id.context, id.sequence);
-        if task.advance(self).map_err(|error| self.fail(error))? {
-            self.protocol.requests.complete(request);
-        } else {
-            self.progress.tasks.push((request, task));
+        Ok(request)
+    }
+
+    #[inline]
+    pub fn end_collective(&mut self, request: Request) {
+        self.protocol.requests.complete(request);
+    }
+
+    /// Has every pass poll `work`, until none of it is left.
+    #[inline]
+    pub fn keep_polling(&mut self, work: Rc<dyn Polled>) {
+        self.progress.polled.push(work);
+    }
+
+    /// Starts `task`, which carries out a collective, and gives a request that completes with it.
+    pub fn spawn(&mut self, id: CollectiveId, task: Box<dyn Task>) -> Result<Request> {
+        let request = self.begin_collective(id)?;
+        *self.progress.tasks.at(request) = Some(task);
+        if self.advance_task(request)? {
+            self.protocol.requests.woken.push(request);
         }
         self.observe(|observers| observers.spawned(request)).map(|()| request)
     }
@@ -128,29 +159,71 @@ impl Endpoint {
         moved.map_err(|error| self.fail(error))
     }
 
+    /// Returns whether the task stays among the woken. Those of an observed rank all do, in the order of their start,
+    /// since the scheduler may hold back a request that has completed.
+    fn advance_task(&mut self, request: Request) -> Result<bool> {
+        // It may have been woken more than once.
+        let Some(mut task) = self.progress.tasks.at(request).take() else { return Ok(false) };
+        self.protocol.requests.advancing = Some(request).filter(|_| !self.is_observed());
+        let finished = task.advance(self);
+        self.protocol.requests.advancing = None;
+        if finished.map_err(|error| self.fail(error))? {
+            self.protocol.requests.complete(request);
+            return Ok(false);
+        }
+        *self.progress.tasks.at(request) = Some(task);
+        Ok(self.is_observed())
+    }
+
     fn advance_tasks(&mut self) -> Result<()> {
-        let mut tasks = std::mem::take(&mut self.progress.tasks);
+        let mut woken = std::mem::take(&mut self.protocol.requests.woken);
         let mut outcome = Ok(());
-        tasks.retain_mut(|(request, task)| match task.advance(self) {
-            Ok(false) => true,
-            Ok(true) => {
-                self.protocol.requests.complete(*request);
+        woken.retain(|&request| {
+            self.advance_task(request).unwrap_or_else(|error| {
+                outcome = Err(error);
                 false
-            }
-            Err(error) => {
-                outcome = Err(self.fail(error));
-                false
-            }
+            })
         });
-        self.progress.tasks = tasks;
+        woken.append(&mut self.protocol.requests.woken);
+        self.protocol.requests.woken = woken;
         outcome
     }
 
     /// Returns whether anything happened.
-    #[inline]
+    #[inline(never)]
+    fn poll_work(&mut self) -> Result<bool> {
+        let mut moved = false;
+        for index in (0..self.progress.polled.len()).rev() {
+            let work = self.progress.polled[index].clone();
+            if !work.poll(self, &mut moved).map_err(|error| self.fail(error))? {
+                self.progress.polled.swap_remove(index);
+            }
+        }
+        Ok(moved)
+    }
+
+    /// Returns whether anything happened.
+    #[cfg_attr(not(lean), inline(always))]
     pub(super) fn make_progress(&mut self) -> Result<bool> {
-        let moved = self.exchange_frames()?;
-        if !self.progress.tasks.is_empty() && std::mem::take(&mut self.protocol.requests.changed) {
+        if self.has_only_frames_to_await() && !self.port.may_have_frame() {
+            Ok(false)
+        } else {
+            self.take_pass()
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_only_frames_to_await(&self) -> bool {
+        let Protocol { outbox, requests, .. } = &self.protocol;
+        self.progress.polled.is_empty() && !outbox.has_backlog() && requests.woken.is_empty()
+    }
+
+    #[inline(never)]
+    fn take_pass(&mut self) -> Result<bool> {
+        let moved = !self.progress.polled.is_empty() && self.poll_work()?;
+        let moved = self.exchange_frames()? || moved;
+        let requests = &mut self.protocol.requests;
+        if !requests.woken.is_empty() && std::mem::take(&mut requests.changed) {
             self.advance_tasks()?;
             return Ok(true);
         }
@@ -158,13 +231,17 @@ impl Endpoint {
     }
 
     /// Fails if this rank has failed or the job has stopped.
-    #[inline]
+    #[inline(always)]
     pub fn ensure_running(&self) -> Result<()> {
-        match (&self.failure, self.port.doorbells().alarm()) {
-            (Some(failure), _) => Err(failure.clone()),
-            (None, Some(Alarm::Stopped)) => Err(stopped()),
-            (None, _) => Ok(()),
-        }
+        let is_running = self.failure.is_none() && self.port.doorbells().alarm() != Some(Alarm::Stopped);
+        if is_running { Ok(()) } else { Err(self.why_not_running()) }
+    }
+
+    #[cold]
+    fn why_not_running(&self) -> Error {
+        self.failure
+            .clone()
+            .unwrap_or_else(|| Error::coded(Code::Aborted, Class::Other, "the job was stopped"))
     }
 
     /// Makes progress until `ready`, and returns false as soon as there is none to make.
@@ -260,7 +337,7 @@ impl Endpoint {
                 if over {
                     return Ok(());
                 }
-            } else if idle_looks < self.progress.spin.looks() && !matches!(waiting, Waiting::Outside(_)) {
+            } else if self.may_spin(waiting, idle_looks) {
                 idle_looks += 1;
                 std::hint::spin_loop();
             } else {
@@ -270,6 +347,19 @@ impl Endpoint {
                     return Ok(());
                 }
             }
+        }
+    }
+
+    /// A rank with no core of its own keeps the one that it is on, for a while, if no other rank wants it.
+    #[inline]
+    fn may_spin(&self, waiting: Waiting, idle_looks: u32) -> bool {
+        let Progress { spin, shared_cores, .. } = &self.progress;
+        let is_spare = || *shared_cores > 1 && self.port.doorbells().awake() <= *shared_cores;
+        match waiting {
+            Waiting::Outside(_) => false,
+            // The last ranks to come have just been woken, and may well be queued on this very core.
+            Waiting::Collective(_) => idle_looks < spin.looks(),
+            _ => idle_looks < spin.looks() || idle_looks < LOOKS_ON_SHARED_CORE && is_spare(),
         }
     }
 

@@ -11,6 +11,7 @@ use super::outbox::Outbox;
 use super::scheduler::Wildcards;
 use super::{Data, Operation, Phase, Request, Requests, Settings, Status, mismatch};
 use crate::edition::Extra;
+use crate::memory::Loan;
 use crate::transport::{Envelope, FrameKind, Payload};
 use crate::{Error, Result, fingerprint};
 
@@ -67,7 +68,7 @@ impl Protocol {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn handle(&mut self, from: usize, envelope: &Envelope, payload: Payload) -> Result<()> {
         match envelope.kind {
             FrameKind::Eager | FrameKind::Announce => return self.arrive(from, envelope, payload),
@@ -82,7 +83,7 @@ impl Protocol {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     fn arrive(&mut self, from: usize, envelope: &Envelope, payload: Payload) -> Result<()> {
         let (mut ordinal, mut held) = (0, false);
         if self.observers.is_active() {
@@ -105,7 +106,7 @@ impl Protocol {
     }
 
     /// The receive `request` has matched a message.
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn deliver(
         &mut self,
         request: Request,
@@ -132,14 +133,15 @@ impl Protocol {
         self.received(request)
     }
 
-    /// Reads an announced message in place if it has an `address`, and otherwise asks for a stream.
-    fn accept(&mut self, request: Request, from: usize, announcement: u32, address: &[u8]) -> Result<()> {
+    /// Reads an announced message in place if it has a `loan`, and otherwise asks for a stream.
+    #[inline(never)]
+    fn accept(&mut self, request: Request, from: usize, announcement: u32, loan: &[u8]) -> Result<()> {
         let operation = self.requests.at(request);
-        if let (Ok(address), Some(data)) = (address.try_into(), &operation.data) {
-            let start = std::ptr::with_exposed_provenance(usize::from_ne_bytes(address));
-            // SAFETY: only a rank of this heap sends an address. Its message is at least `wanted` long, and
+        if let (Ok(loan), Some(data)) = (loan.try_into().map(Loan::from_bytes), &operation.data) {
+            // SAFETY: only a rank of this heap sends a loan. Its message is at least `wanted` long, and
             // its request keeps those bytes valid until our answer.
-            data.unpack(0, unsafe { std::slice::from_raw_parts(start, operation.wanted) });
+            data.as_slice()
+                .unpack_region(0, unsafe { loan.region(self.outbox.peers.as_ref(), 0, operation.wanted) });
             operation.wanted = 0;
         }
         let answer = Envelope::control(FrameKind::Accept, announcement, operation.wanted);
@@ -148,6 +150,7 @@ impl Protocol {
         if operation.wanted == 0 { self.received(request) } else { Ok(()) }
     }
 
+    #[inline(never)]
     fn fill(&mut self, from: usize, envelope: &Envelope, chunk: &[u8]) -> Result<()> {
         let request = self.addressed(from, envelope, Phase::Filling)?;
         let operation = self.requests.at(request);
@@ -179,7 +182,7 @@ impl Protocol {
     }
 
     pub fn cancel_receive(&mut self, request: Request) {
-        self.queues.posted.retain(|posted| *posted != request);
+        self.queues.unpost(&mut self.requests, request);
         self.requests.at(request).status.cancelled = true;
         self.requests.complete(request);
     }

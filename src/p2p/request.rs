@@ -2,7 +2,7 @@
 
 use super::{Data, Pattern, ValueStore};
 use crate::transport::Envelope;
-use crate::{Error, Result, bail, heap};
+use crate::{Class, Error, Result, bail, heap};
 use std::rc::Rc;
 
 const INDEX_BITS: u32 = 20;
@@ -77,6 +77,10 @@ pub struct Operation {
     /// A send's own envelope, or what a receive wants.
     pub envelope: Envelope,
     pub any_tag: bool,
+    /// Orders the posted receives.
+    pub(super) posted_at: u64,
+    /// The task that started it, and that its completion wakes.
+    task: Option<Request>,
     pub data: Option<Data>,
     pub store: Option<Rc<dyn ValueStore>>,
     /// The bytes of a stream that have moved, and that are to.
@@ -103,6 +107,10 @@ pub struct Requests {
     free: Vec<u32>,
     /// Whether any completed since the tasks last ran.
     pub(super) changed: bool,
+    /// The task that is advancing, and so owns the requests that are made.
+    pub(super) advancing: Option<Request>,
+    /// The tasks that may be able to go on.
+    pub(super) woken: Vec<Request>,
 }
 
 #[inline]
@@ -122,7 +130,7 @@ impl Requests {
         let generation = (operation.handle.0 >> INDEX_BITS) % GENERATIONS + 1;
         operation.handle = Request(generation << INDEX_BITS | index as u32);
         (operation.phase, operation.detached, operation.moved) = (phase, false, 0);
-        operation.status = Status::EMPTY;
+        (operation.status, operation.task) = (Status::EMPTY, self.advancing);
         Ok((operation.handle, operation))
     }
 
@@ -139,6 +147,8 @@ impl Requests {
             peer: None,
             envelope: Envelope::default(),
             any_tag: false,
+            posted_at: 0,
+            task: None,
             data: None,
             store: None,
             moved: 0,
@@ -164,12 +174,13 @@ impl Requests {
     }
 
     /// The operation of a handle that the program passed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn checked(&self, request: Request) -> Result<&Operation> {
-        match self.find(request) {
-            Some(operation) if !operation.detached => Ok(operation),
-            _ => bail!(Request, "this is not a request, or it was completed or freed before"),
+        #[cold]
+        fn refusal() -> Error {
+            Error::new(Class::Request, "this is not a request, or it was completed or freed before")
         }
+        self.find(request).filter(|operation| !operation.detached).ok_or_else(refusal)
     }
 
     /// Never frees the messages that have been announced and not answered.
@@ -185,8 +196,11 @@ impl Requests {
     #[inline]
     pub(super) fn complete(&mut self, request: Request) {
         self.changed = true;
-        let operation = self.at(request);
+        let operation = &mut self.operations[index(request)];
         operation.phase = Phase::Done;
+        if let Some(task) = operation.task {
+            self.woken.push(task);
+        }
         if operation.detached {
             self.release(request);
         }

@@ -56,23 +56,28 @@ impl Drop for BufferedCopy {
 }
 
 impl Rank {
+    #[cfg_attr(not(lean), inline(always))]
     fn start_send(&mut self, address: Option<Address>, data: Data, mode: Mode) -> Result<Request> {
-        let Some(address) = address else { return self.completed(Status::EMPTY) };
-        if mode != Mode::Buffered {
-            return self.endpoint.start_send(&address, data, mode == Mode::Synchronous);
+        match (&address, mode) {
+            (None, _) => self.completed(Status::EMPTY),
+            (Some(address), Mode::Buffered) => self.send_buffered(address, &data),
+            (Some(address), _) => self.endpoint.start_send(address, &data, mode == Mode::Synchronous),
         }
-        if !self.try_send(&address, &data)? {
+    }
+
+    fn send_buffered(&mut self, address: &Address, data: &Data) -> Result<Request> {
+        if !self.try_send(address, data)? {
             let copy = data.snapshot()?;
             self.buffered.0.update(|(count, bytes)| (count + 1, bytes + copy.len()));
             let (region, account) = (copy.buffer().hull(), self.buffered.clone());
             let copy = Data::owned(region, copy.element(), Rc::new(BufferedCopy { copy, account }));
-            let request = self.endpoint.start_send(&address, copy, false)?;
+            let request = self.endpoint.start_send(address, &copy, false)?;
             self.detach(request)?;
         }
         self.completed(Status::EMPTY)
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     fn start_receive(&mut self, pattern: Option<Pattern>, sink: Sink) -> Result<Request> {
         match pattern {
             Some(pattern) => self.endpoint.start_receive(&pattern, sink),
@@ -80,7 +85,7 @@ impl Rank {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn send(
         &mut self,
         comm: &Context,
@@ -89,17 +94,16 @@ impl Rank {
         tag: i32,
         mode: Mode,
     ) -> Result<()> {
-        let (address, data) = (comm.address(to, tag)?, data.into());
-        if let Some(address) = &address
-            && mode != Mode::Synchronous
-            && self.try_send(address, &data)?
-        {
+        let Some(address) = &comm.address(to, tag)? else { return Ok(()) };
+        let data = &data.into();
+        if mode != Mode::Synchronous && self.try_send(address, data)? {
             return Ok(());
         }
-        let request = self.start_send(address, data, mode)?;
+        let request = self.start_send(Some(*address), data.clone(), mode)?;
         self.wait(request).map(drop)
     }
 
+    #[cfg_attr(not(lean), inline(always))]
     pub fn isend(
         &mut self,
         comm: &Context,
@@ -111,13 +115,13 @@ impl Rank {
         self.start_send(comm.address(to, tag)?, data.into(), mode)
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn recv(&mut self, comm: &Context, buffer: &Buffer, from: Peer, tag: Option<i32>) -> Result<Status> {
         let request = self.irecv(comm, buffer, from, tag)?;
         self.wait(request)
     }
 
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn irecv(
         &mut self,
         comm: &Context,

@@ -62,7 +62,12 @@ impl Factory {
         let not_member = || Error::new(Class::Group, "this rank is not in the new communicator's group");
         let rank = group.rank_of(world_rank).ok_or_else(not_member)?;
         let hosts = group.members().iter().map(|&member| self.job.host_of(member)).collect();
-        let comm = Communicator::new(Context::new(id, group, rank), hosts, self.job.segment(), topology);
+        let comm = Communicator::new(
+            Context::new(id, group, rank),
+            hosts,
+            (self.job.segment(), self.job.cores()),
+            topology,
+        );
         reporter.histories.borrow_mut().add(comm.history.clone());
         comm.adopt(&self.components)?;
         Ok(Rc::new(comm))

@@ -3,8 +3,9 @@
 use super::Rank;
 use crate::Result;
 use crate::check::Precheck;
-use crate::coll::call::{Call, Operand};
+use crate::coll::call::Call;
 use crate::coll::component::Query;
+use crate::coll::executor::Areas;
 use crate::coll::{Collective, Communicator, Kind, Side};
 use crate::datatype::Datatype;
 use crate::fingerprint::Fingerprint;
@@ -26,23 +27,18 @@ pub(super) struct Opening<'a> {
     pub query: Query<'a>,
     pub beneath: Option<usize>,
     /// `None` in a call on values.
-    pub buffers: Option<(&'a Collective, &'a Call)>,
+    pub buffers: Option<(&'a Collective, &'a Call<'a>)>,
 }
 
 /// The memory that a call reads on this rank, and the memory that it writes.
-fn memory_of(call: &Call) -> (&[Data], &[Data]) {
-    fn areas(operand: &Operand) -> &[Data] {
-        match operand {
-            Operand::Whole(data) => std::slice::from_ref(data),
-            Operand::Parts(parts) => parts,
-        }
-    }
-    let (shape, send, recv) = (&call.shape, areas(&call.send), areas(&call.recv));
-    match shape.kind {
-        Kind::Bcast if shape.rank == shape.root => (recv, &[]),
-        Kind::Scatter if shape.in_place => (send, &[]),
-        Kind::Exscan if shape.rank == 0 && !shape.in_place => (send, &[]),
-        _ if shape.in_place => (&[], recv),
+fn memory_of(call: &Call) -> (Vec<Data>, Vec<Data>) {
+    let [send, recv] =
+        [&call.send, &call.recv].map(|operand| Areas::new(operand, call.irregular).all().to_vec());
+    match call.kind {
+        Kind::Bcast if call.rank == call.root => (recv, Vec::new()),
+        Kind::Scatter if call.in_place => (send, Vec::new()),
+        Kind::Exscan if call.rank == 0 && !call.in_place => (send, Vec::new()),
+        _ if call.in_place => (Vec::new(), recv),
         _ => (send, recv),
     }
 }
@@ -79,6 +75,7 @@ impl Rank {
     }
 
     /// Whether the job runs under `check`.
+    #[inline]
     pub fn is_strict(&self) -> bool {
         self.reporter.checker.is_some()
     }
@@ -138,7 +135,7 @@ impl Rank {
         let &Opening { comm, id, fingerprint, ref query, beneath, buffers } = opening;
         let service = comm.own_service(query, beneath)?;
         let (component, algorithm) = (&*service.component, service.algorithm.unwrap_or_default());
-        let (reads, writes) = buffers.map(|(_, call)| memory_of(call)).unwrap_or_default();
+        let (reads, writes) = &buffers.map(|(_, call)| memory_of(call)).unwrap_or_default();
         let datatypes = &buffers.map(|(arguments, _)| datatypes_of(arguments)).unwrap_or_default();
         let collective =
             observer::Collective { id, fingerprint, component, algorithm, reads, writes, datatypes };

@@ -54,12 +54,17 @@ impl Rank {
     }
 
     /// Brings a communicator of an earlier job into this one. Comes before each collective.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attach(&self, comm: &Communicator) {
         if FULL && comm.is_detached() {
-            self.reporter.histories.borrow_mut().add(comm.history.clone());
-            comm.reattach(self.factory.components[SHM].clone());
+            self.reattach(comm);
         }
+    }
+
+    #[cold]
+    fn reattach(&self, comm: &Communicator) {
+        self.reporter.histories.borrow_mut().add(comm.history.clone());
+        comm.reattach(self.factory.components[SHM].clone());
     }
 
     /// Keeps memory that a failed call may still reach, until the next job.

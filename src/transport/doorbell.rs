@@ -161,8 +161,14 @@ impl Doorbells {
         }
     }
 
+    /// How many ranks are not counted as asleep.
+    #[inline]
+    pub fn awake(&self) -> usize {
+        (self.bells.len() as u32).wrapping_sub(self.asleep.load(Acquire)) as usize
+    }
+
     pub fn all_asleep(&self) -> bool {
-        self.asleep.load(Acquire) as usize == self.bells.len()
+        self.awake() == 0
     }
 
     /// Sleeps until anyone rings or the time is up, and counts as running meanwhile.

@@ -3,7 +3,7 @@
 
 use super::block::{Block, Pool};
 use super::remote::{Pipes, Placement, RemotePort};
-use super::rings::{CHUNKS_IN_FLIGHT, INLINE, Rings};
+use super::rings::{CHUNKS_IN_FLIGHT, FLAG_BITS, FLAG_WORDS, INLINE, Rings};
 use super::{Alarm, Doorbells, Envelope, FrameKind};
 use crate::Result;
 use crate::edition::{Extra, FULL};
@@ -49,6 +49,8 @@ pub struct Port {
     rings: Arc<Rings>,
     me: usize,
     links: Box<[Link]>,
+    /// The rings that may have a frame, by writer. With few ranks these are always all.
+    watched: [u64; FLAG_WORDS],
     pool: Pool,
     /// The way to other machines, if the job has any.
     remote: Extra<RemotePort>,
@@ -60,7 +62,11 @@ impl Port {
     pub unsafe fn new(rings: Arc<Rings>, rank: usize) -> Self {
         let links = vec![Link::default(); rings.ranks.len()].into();
         let pool = Pool::new(rings.lending_budget);
-        Self { me: rank - rings.ranks.start, rings, links, pool, remote: Extra::NONE }
+        let mut watched = [0; FLAG_WORDS];
+        if rings.flags.is_empty() {
+            watched[0] = (1 << rings.ranks.len()) - 1;
+        }
+        Self { me: rank - rings.ranks.start, rings, links, watched, pool, remote: Extra::NONE }
     }
 
     /// Lets the port reach the ranks of other machines.
@@ -172,7 +178,7 @@ impl Port {
     }
 
     /// Sends a frame whose `len` bytes of payload `fill` writes. Returns false if there is no room now.
-    #[inline]
+    #[cfg_attr(not(lean), inline(always))]
     pub fn send(
         &mut self,
         to: usize,
@@ -212,24 +218,67 @@ impl Port {
         sent.frames = sent.frames.wrapping_add(1);
         sent.chunks = sent.chunks.wrapping_add(chunk.into());
         cell.sequence.store(sent.frames, Release);
+        if let Some(flags) = rings.flags.get(to) {
+            flags[self.me / FLAG_BITS].fetch_or(1 << (self.me % FLAG_BITS), AcqRel);
+        }
         rings.doorbells.ring(to);
         Ok(true)
     }
 
+    /// A quick look, for a rank that spins. If it says no, `receive` would find nothing.
+    #[cfg_attr(not(lean), inline(always))]
+    pub fn may_have_frame(&self) -> bool {
+        let rings = &*self.rings;
+        !rings.flags.is_empty()
+            || self.remote.is_some()
+            || (0..self.links.len()).any(|from| self.has_frame(from))
+    }
+
+    #[inline(always)]
+    fn has_frame(&self, from: usize) -> bool {
+        let (rings, taken) = (&*self.rings, self.links[from].taken.frames);
+        rings.cell(rings.index(from, self.me), taken).sequence.load(Acquire) == taken.wrapping_add(1)
+    }
+
+    /// The next peer, from `from` on, whose ring has a frame.
+    #[inline(always)]
+    fn next_sender(&mut self, mut from: usize) -> Option<usize> {
+        let rings = &*self.rings;
+        while from < self.links.len() {
+            let (word, flags) = (from / FLAG_BITS, rings.flags.get(self.me));
+            let watched = &mut self.watched[word];
+            if let Some(flags) = flags.filter(|flags| flags[word].load(Acquire) != 0) {
+                *watched |= flags[word].swap(0, AcqRel);
+            }
+            let ahead = *watched >> (from % FLAG_BITS);
+            if ahead == 0 {
+                from = (word + 1) * FLAG_BITS;
+                continue;
+            }
+            from += ahead.trailing_zeros() as usize;
+            if self.has_frame(from) {
+                return Some(from);
+            }
+            if flags.is_some() {
+                self.watched[word] &= !(1 << (from % FLAG_BITS));
+            }
+            from += 1;
+        }
+        None
+    }
+
     /// Hands at most one frame of each peer to `handle`, and returns whether there was any.
-    #[inline]
+    #[inline(always)]
     pub fn receive(
         &mut self,
         mut handle: impl FnMut(usize, &Envelope, Payload) -> Result<()>,
     ) -> Result<bool> {
-        let rings = &*self.rings;
-        let mut any = false;
-        for (from, link) in self.links.iter_mut().enumerate() {
-            let (ring, taken) = (rings.index(from, self.me), &mut link.taken);
+        let (mut any, mut next) = (false, 0);
+        while let Some(from) = self.next_sender(next) {
+            let rings = &*self.rings;
+            let (ring, taken) = (rings.index(from, self.me), &mut self.links[from].taken);
             let cell = rings.cell(ring, taken.frames);
-            if cell.sequence.load(Acquire) != taken.frames.wrapping_add(1) {
-                continue;
-            }
+            next = from + 1;
             any = true;
             let (chunk, handled) = cell.frame.with_mut(|frame| {
                 // SAFETY: the sequence number says that it is written, and it is ours until our receipt.

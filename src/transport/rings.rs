@@ -6,7 +6,7 @@
 
 use super::block::{Block, Header, Returns};
 use super::{Doorbells, Envelope};
-use crate::platform::{AtomicU32, Padded, UnsafeCell};
+use crate::platform::{AtomicU32, AtomicU64, Padded, UnsafeCell};
 use crate::{Result, heap};
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -19,6 +19,12 @@ pub(super) const CHUNKS_IN_FLIGHT: u32 = 16;
 /// A shorter one would take a block of this size all the same.
 const SHORTEST_SMALL_CHUNK: usize = 256;
 const LONGEST_SMALL_CHUNK: usize = 2048;
+
+/// With more ranks than this, a reader does not look at every ring, but only at those whose writers have set a flag.
+const MOST_SCANNED: usize = if cfg!(loom) { 2 } else { 8 };
+pub(super) const FLAG_BITS: usize = u64::BITS as usize;
+/// They have a bit for each rank of a machine.
+pub(super) const FLAG_WORDS: usize = if cfg!(loom) { 1 } else { 4 };
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
@@ -67,6 +73,8 @@ pub struct Rings {
     pub(super) small_chunk: usize,
     cells: Box<[Cell]>,
     receipts: Box<[Padded<Receipts>]>,
+    /// For each reader, the writers that have sent since it last looked. Empty if there are few ranks.
+    pub(super) flags: Box<[Padded<[AtomicU64; FLAG_WORDS]>]>,
     pub(super) returns: Box<[Padded<Returns>]>,
     pub doorbells: Doorbells,
 }
@@ -100,6 +108,7 @@ impl Rings {
             lending_budget: heap::left_for_messages(heap_bytes, count) / 8 / count,
             cells: heap::filled(pairs * depth as usize, cell)?,
             receipts: heap::filled(pairs, Padded::default)?,
+            flags: heap::filled(if count > MOST_SCANNED { count } else { 0 }, Padded::default)?,
             returns: heap::filled(count, Padded::default)?,
             doorbells: Doorbells::new(count),
         })

@@ -75,7 +75,11 @@ rankTest(
   (comm, _, { refuses, same }) => {
     const [send, recv] = [Float64Array.of(1), Float64Array.of(7)];
     same(comm.which('allreduceInto', send, recv, 'sum').component, 'shm');
-    same(comm.which('iallreduceInto', send, recv, 'sum').component, 'tuned');
+    same(comm.which('iallreduceInto', send, recv, 'sum').component, 'shm');
+    same(
+      comm.which('iallreduceInto', new Float64Array(1e5), new Float64Array(1e5), 'sum').component,
+      'tuned',
+    );
     same(comm.which('bcastInto', send), { component: 'tuned', algorithm: 'pipeline' });
     same(comm.split(comm.rank).which('barrier').component, 'self');
     same(recv[0], 7, 'nothing was carried out');

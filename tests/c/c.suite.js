@@ -2,6 +2,7 @@
 import './compiler.js';
 import './libc.js';
 import './faults.js';
+import './long.js';
 import './threads.js';
 import './openmp.js';
 import './partition.js';

@@ -8,6 +8,7 @@ use tutti::coll::algorithms::{basic, hier, single, tuned};
 use tutti::coll::decision::choose;
 use tutti::coll::schedule::Algorithm;
 use tutti::coll::shape::Kind;
+use tutti::coll::shape::{Cores, Shape};
 
 /// Random calls, without end, of which about half have an operation that does not commute.
 pub fn calls(kind: Kind, size: usize, rng: &mut Rng) -> impl Iterator<Item = Setup> {
@@ -76,8 +77,9 @@ fn all_ranks_choose_alike_and_what_they_choose_is_right() {
             calls(kind, size, &mut rng).zip([0, 300, 2000, 20_000, 300_000, 1 << 20, 1 << 30])
         {
             let shared = !setup.values && (!setup.case.uneven || is_reduction(kind));
-            let choice =
-                |rank| choose(&setup.shape(rank), shared.then_some(bytes)).unwrap_or(&basic(kind)[0]);
+            let cores = [None, Some(Cores::Own), Some(Cores::Shared)][(size + bytes) % 3];
+            let shape = |rank| Shape { cores, ..setup.shape(rank) };
+            let choice = |rank| choose(&shape(rank), shared.then_some(bytes)).unwrap_or(&basic(kind)[0]);
             assert!((0..size).all(|rank| choice(rank).name == choice(0).name));
             setup.check(choice(0));
         }

@@ -83,6 +83,7 @@ impl Setup {
             unit: if is_reduction(case.kind) { unit } else { 1 + rank % 3 },
             commutative: case.operation.commutative,
             segment: self.segment,
+            cores: None,
             hosts: self.hosts.clone(),
             neighbors: case.neighbors.get(rank).cloned().map(Rc::new),
         }

@@ -53,7 +53,11 @@ fn buffers_give_the_bytes_that_they_would_reach() {
         "rank 1's part would end at byte 44 of 40",
     );
     refused(Parts::new(region, 0, &[5, 6], &[0], &INT), Class::Arg, "2 counts but 1 displacements");
-    refused(Parts::mixed(region, 0, &[1], &[40], &[INT]), Class::Buffer, "displacements count bytes");
+    refused(
+        tutti::buffer::part(region, 0, 0, 1, (40, None), &INT),
+        Class::Buffer,
+        "displacements count bytes",
+    );
     assert!(Parts::new(region, 0, &[0, 10], &[-99, 0], &INT).is_ok(), "an empty part may lie anywhere");
 
     let one = Buffer::new(region, 0, 1, &INT).unwrap();

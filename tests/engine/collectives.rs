@@ -69,8 +69,9 @@ impl Case {
         }
     }
 
-    fn run(&self, rank: &mut Rank, comm: &Comm) -> Result<()> {
-        let (me, size, kind) = (comm.rank(), comm.size(), self.kind);
+    /// The call, and its receive buffer.
+    fn call(&self, me: usize, size: usize) -> (Collective, Buffer) {
+        let kind = self.kind;
         let make = |values: Vec<i32>, bit: usize| match self.seed >> ((2 * me + bit) % 64) & 1 {
             0 => ints(values),
             _ => spaced(values),
@@ -91,15 +92,24 @@ impl Case {
         let op = if self.ordered { Op::User(Rc::new(Compose)) } else { Predefined::Sum.into() };
         let call = Collective::new(kind, send, Side::Whole(recv.clone()));
         let call = Collective { root: self.root as i32, op: Some(op), ..call };
+        (call, recv)
+    }
+
+    fn check(&self, recv: &Buffer, me: usize, size: usize) {
+        if let Some(expected) = self.expected(me, size) {
+            assert!(read(recv)[..expected.len()] == expected, "{self:?} on rank {me} of {size}");
+        }
+    }
+
+    fn run(&self, rank: &mut Rank, comm: &Comm) -> Result<()> {
+        let (call, recv) = self.call(comm.rank(), comm.size());
         if self.blocking {
             rank.collective(comm, &call)?;
         } else {
             let request = rank.start_collective(comm, &call)?;
             rank.wait(request)?;
         }
-        if let Some(expected) = expected {
-            assert!(read(&recv)[..expected.len()] == expected, "{self:?} on rank {me} of {size}");
-        }
+        self.check(&recv, comm.rank(), comm.size());
         Ok(())
     }
 }
@@ -230,7 +240,7 @@ fn an_irregular_part_of_the_wrong_length_is_refused_whether_posted_or_sent() {
 }
 
 #[test]
-fn a_repeated_call_reads_its_buffers_anew_and_any_change_to_it_counts() {
+fn a_repeated_call_reads_its_buffers_anew() {
     launch(3, |rank, comm| {
         let (send, recv, me) = (zeros(2), zeros(2), comm.rank() as i32);
         for round in 0..24 {
@@ -244,4 +254,87 @@ fn a_repeated_call_reads_its_buffers_anew_and_any_change_to_it_counts() {
         }
         Ok(())
     });
+}
+
+/// More are under way than a board has entries or stages, and blocking calls come between.
+#[test]
+fn nonblocking_calls_of_all_kinds_queue_up_and_complete_in_any_order() {
+    for (ranks, cores) in [(2, 2), (3, 1), (9, 2)] {
+        let outcome = try_launch(Config { cores, ..config(ranks) }, |rank, comm| {
+            let (me, size) = (comm.rank(), comm.size());
+            let kinds: Vec<_> = kinds().collect();
+            let mut random = fastrand::Rng::with_seed(size as u64);
+            let mut flying = Vec::new();
+            for _ in 0..300 {
+                let (kind, count) =
+                    (kinds[random.usize(..kinds.len())], COUNTS[random.usize(..COUNTS.len())]);
+                let (root, seed) = (random.usize(..size), random.u64(..));
+                let (ordered, in_place, blocking) = (random.bool(), random.bool(), random.u8(..50) == 0);
+                let case = Case { kind, count, root, ordered, in_place, blocking, seed };
+                if blocking {
+                    case.run(rank, comm)?;
+                    continue;
+                }
+                let (call, recv) = case.call(me, size);
+                flying.push((rank.start_collective(comm, &call)?, case, recv));
+            }
+            fastrand::Rng::with_seed(me as u64).shuffle(&mut flying);
+            for (request, case, recv) in flying {
+                rank.wait(request)?;
+                case.check(&recv, me, size);
+            }
+            Ok(())
+        });
+        outcome.unwrap();
+    }
+}
+
+#[test]
+fn a_short_nonblocking_call_has_given_its_part_when_it_has_started() {
+    let (started, received) = (std::sync::Barrier::new(2), std::sync::Barrier::new(2));
+    launch(2, |rank, world| {
+        let sums = [zeros(1), zeros(1)];
+        let start = |sum: &Buffer| {
+            let call = Collective::new(Kind::Allreduce, Side::Whole(ints([3])), Side::Whole(sum.clone()));
+            rank.start_collective(world, &Collective { op: Some(Predefined::Sum.into()), ..call })
+        };
+        let requests = sums.iter().map(start).collect::<Result<Vec<_>>>()?;
+        started.wait();
+        // Rank 0 stays outside MPI until rank 1 has both results.
+        if world.rank() == 1 {
+            rank.wait_all(&requests)?;
+        }
+        received.wait();
+        rank.wait_all(&requests)?;
+        assert_eq!(sums.each_ref().map(read), [[6], [6]]);
+        Ok(())
+    });
+}
+
+#[test]
+fn nonblocking_calls_that_differ_are_refused_whichever_way_each_travels() {
+    for counts in [[1, 2], [1, 1_000_000]] {
+        let outcome = try_launch(config(2), |rank, comm| {
+            let sides = [0; 2].map(|_| Side::Whole(zeros(counts[comm.rank()])));
+            let [send, recv] = sides;
+            let call = Collective::new(Kind::Allreduce, send, recv);
+            let request =
+                rank.start_collective(comm, &Collective { op: Some(Predefined::Sum.into()), ..call })?;
+            rank.wait(request)
+        });
+        assert_eq!(outcome.unwrap_err().code(), tutti::Code::CollectiveMismatch);
+    }
+}
+
+#[test]
+fn the_stages_of_nonblocking_calls_take_at_most_an_eighth_of_the_heap() {
+    const HEAP_BYTES: usize = 16 << 20;
+    let outcome = try_launch(Config { heap_bytes: HEAP_BYTES, ..config(4) }, |rank, world| {
+        let is_flat = |&bytes: &usize| {
+            rank.service_of(world, Kind::Bcast, Some(bytes), false, None).unwrap().component == "shm"
+        };
+        Ok((0..20).map(|bits| 1 << bits).filter(is_flat).max().unwrap())
+    });
+    let (ranks, communicators, stages) = (4, 8, 4);
+    assert_eq!(outcome.unwrap()[0] * ranks * communicators * stages, HEAP_BYTES / 8);
 }

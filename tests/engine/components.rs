@@ -63,7 +63,8 @@ fn modules_are_enabled_upwards_win_by_priority_and_are_disabled_downwards() {
         assert_eq!(winner.component, "high");
         assert_eq!(rank.service_of(&comm, Kind::Bcast, Some(8), true, Some(winner.level))?.component, "shm");
         assert_eq!(rank.service_of(&comm, Kind::Reduce, Some(8), true, None)?.component, "shm");
-        assert_eq!(rank.service_of(&comm, Kind::Reduce, Some(8), false, None)?.component, "tuned");
+        assert_eq!(rank.service_of(&comm, Kind::Reduce, Some(8), false, None)?.component, "shm");
+        assert_eq!(rank.service_of(&comm, Kind::Reduce, Some(1 << 20), false, None)?.component, "tuned");
         assert_eq!(rank.service_of(&rank.alone(), Kind::Reduce, Some(8), true, None)?.component, "self");
         drop(comm);
         let events = ["query high", "query low", "enable low", "enable high", "disable high", "disable low"];

@@ -308,3 +308,63 @@ fn two_long_sends_at_each_other_are_a_deadlock() {
     assert_eq!((error.code(), error.rank()), (Code::Deadlock, Some(0)));
     assert!(error.message().contains("rank 2 has finished"), "{error}");
 }
+
+/// So many are posted that those with no wildcard go into an index.
+#[test]
+fn among_hundreds_of_receives_a_message_takes_the_earliest_that_wants_it() {
+    const TAGS: i32 = 7;
+    let mut random = fastrand::Rng::with_seed(1);
+    let wanted: Vec<_> = (0..400).map(|_| Some(random.i32(0..TAGS)).filter(|_| random.u8(..8) > 0)).collect();
+    let cancelled = |index: usize| index.is_multiple_of(11);
+    // Each message has a tag that some receive still wants, and holds the number of the one that must get it.
+    let mut open: Vec<_> = (0..wanted.len()).filter(|&index| !cancelled(index)).collect();
+    let mut messages = Vec::new();
+    while !open.is_empty() {
+        let tag = wanted[open[random.usize(..open.len())]].unwrap_or(TAGS);
+        let earliest = open.iter().position(|&index| wanted[index].is_none_or(|own| own == tag)).unwrap();
+        messages.push((tag, open.remove(earliest) as i32));
+    }
+    let posted = Barrier::new(2);
+    launch(2, |rank, world| {
+        if world.rank() == 1 {
+            posted.wait();
+            return messages.iter().try_for_each(|&(tag, index)| {
+                rank.send(world, &ints([index]), Peer::Rank(0), tag, Standard)
+            });
+        }
+        let targets: Vec<_> = wanted.iter().map(|_| ints([-1])).collect();
+        let post = |(target, &tag)| rank.irecv(world, target, Peer::Rank(1), tag);
+        let requests = targets.iter().zip(&wanted).map(post).collect::<tutti::Result<Vec<_>>>()?;
+        (0..requests.len())
+            .filter(|&index| cancelled(index))
+            .try_for_each(|index| rank.cancel(requests[index]))?;
+        posted.wait();
+        for (index, request) in requests.into_iter().enumerate() {
+            rank.wait(request)?;
+            assert_eq!(read(&targets[index]), [if cancelled(index) { -1 } else { index as i32 }]);
+        }
+        Ok(())
+    });
+}
+
+/// With this many ranks, a rank looks only at the rings whose writers have set a flag, in one of several words.
+#[test]
+fn bursts_from_many_senders_all_arrive_in_order() {
+    const BURST: i32 = 100;
+    launch(70, |rank, world| {
+        if world.rank() > 0 {
+            return (0..BURST).try_for_each(|tag| rank.send(world, &zeros(1), Peer::Rank(0), tag, Standard));
+        }
+        let mut next = vec![0; world.size()];
+        for _ in 0..BURST as usize * (world.size() - 1) {
+            let Status { source: Peer::Rank(source), tag, .. } =
+                rank.recv(world, &zeros(1), Peer::Any, None)?
+            else {
+                panic!("a message has a sender")
+            };
+            assert_eq!(tag, Some(next[source as usize]));
+            next[source as usize] += 1;
+        }
+        Ok(())
+    });
+}

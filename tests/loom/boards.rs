@@ -72,3 +72,35 @@ fn ranks_share_out_a_long_allreduce() {
     let long_segments = Config { heap_bytes: 4 << 20, ..config(3) };
     check_job(1, long_segments, |rank, world| allreduce(rank, world, 1, 11_000));
 }
+
+#[test]
+fn a_rank_is_woken_for_a_scan_once_all_before_it_have_posted() {
+    check_job(2, config(3), |rank, world| {
+        let (mut own, mut sum) = (Memory::new(1, IN_AN_ENTRY), Memory::new(0, IN_AN_ENTRY));
+        run(rank, world, Kind::Scan, &mut own, &mut sum)?;
+        sum.expect(&[world.rank() as u8 + 1]);
+        Ok(())
+    });
+}
+
+/// Starts all the broadcasts before it waits for any.
+fn queue_broadcasts(rank: &mut Rank, world: &Comm, rounds: u8, len: usize) -> Result<()> {
+    let mut memories: Vec<_> =
+        (1..=rounds).map(|round| Memory::new(round * u8::from(world.rank() == 0), len)).collect();
+    let start = |memory: &mut Memory| {
+        rank.start_collective(
+            world,
+            &Collective::new(Kind::Bcast, Side::Absent, Side::Whole(memory.buffer())),
+        )
+    };
+    let requests = memories.iter_mut().map(start).collect::<Result<Vec<_>>>()?;
+    rank.wait_all(&requests)?;
+    memories.iter().zip(1..).for_each(|(memory, round)| memory.expect(&[round]));
+    Ok(())
+}
+
+#[test]
+fn a_queued_call_gives_once_its_entry_or_stage_is_free() {
+    check_job(1, config(2), |rank, world| queue_broadcasts(rank, world, 4, IN_AN_ENTRY));
+    check_job(1, config(2), |rank, world| queue_broadcasts(rank, world, 3, IN_A_STAGE));
+}

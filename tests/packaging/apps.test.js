@@ -180,7 +180,7 @@ describe('the package', { timeout: 1_200_000 }, () => {
     assert.equal(await outputOf('main.js'), `${PI} program.js:2 AC ws://a/\n`);
   });
 
-  it('works as a plain module from another origin, and downloads at most 250 kB', async (t) => {
+  it('works as a plain module from another origin, and downloads at most 235 kB', async (t) => {
     const files = join(app, 'node_modules/tutti-mpi');
     const cdn = await serve(files, { 'Access-Control-Allow-Origin': '*' });
     servers.push(cdn);
@@ -197,7 +197,7 @@ describe('the package', { timeout: 1_200_000 }, () => {
       0,
     );
     t.diagnostic(`a page with a JavaScript program downloads ${bytes} bytes, gzipped`);
-    assert.ok(bytes <= 250_000, `${bytes} bytes`);
+    assert.ok(bytes <= 235_000, `${bytes} bytes`);
   });
 
   it('works under a strict Content-Security-Policy, and says what such a page needs', async () => {

@@ -3,7 +3,7 @@
 
 import { TuttiError } from '../../error.ts';
 import { isA } from '../../values/realm.ts';
-import { MAX_PAGES, PAGE_BYTES } from '../binary.ts';
+import { bytesIn, MAX_PAGES, PAGE_BYTES } from '../binary.ts';
 import { callTool } from '../binutils.ts';
 import type { Manifest } from '../format.ts';
 import { postlink } from '../postlink.ts';
@@ -43,11 +43,10 @@ const mebibytes = (pages: number) => `${Math.ceil((pages * PAGE_BYTES) / 2 ** 20
 async function relocate(
   wasm: BufferSource,
 ): Promise<{ module: WebAssembly.Module; moves: Uint32Array } | string> {
-  const bytes = ArrayBuffer.isView(wasm)
-    ? new Uint8Array(wasm.buffer, wasm.byteOffset, wasm.byteLength)
-    : new Uint8Array(wasm);
   const tool = await WebAssembly.instantiate(await postlink());
-  const outputs = callTool<[Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>]>(tool, 'relocate', [bytes]);
+  const outputs = callTool<[Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>]>(tool, 'relocate', [
+    bytesIn(wasm),
+  ]);
   if (typeof outputs === 'string') return outputs;
   // Shared, or else each rank would get a copy.
   const moves = new Uint8Array(new SharedArrayBuffer(outputs[1].length));

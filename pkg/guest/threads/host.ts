@@ -1,19 +1,11 @@
-// The host's part in a job that has threads: it makes the ranks' memories, and starts the workers that they ask for.
-//
-// A memory that has been sent to other workers is collected late, and Chromium has room for only about 124. So a pool's
-// memories serve job after job, and one that cannot is given up together with the workers.
+// The host's part in a job that has threads: it starts the workers that the ranks ask for.
 
 import { TuttiError } from '../../error.ts';
 import { cores } from '../../platform.ts';
 import type { RunMessage } from '../../worker/protocol.ts';
-import type { LaunchedJob, Workers } from '../../worker/runtime.ts';
-import { PAGE_BYTES } from '../binary.ts';
-import type { Manifest } from '../format.ts';
-import { createMemory, Fault } from '../program.ts';
+import type { LaunchedJob } from '../../worker/runtime.ts';
 import { allocateAreas, allocateControl, type SharedRank, Word } from './state.ts';
 
-/** Clearing a larger memory would take longer than starting workers, and keeping it would waste what it holds. */
-const MAX_KEPT_BYTES = 256 << 20;
 const MAX_PRESTARTED = 16;
 /** Browsers queue workers past their limit without a word, so only a clock can tell. */
 const STARTUP_MILLISECONDS = 60_000;
@@ -22,16 +14,9 @@ const STARTUP_MILLISECONDS = 60_000;
 export interface ThreadRole {
   shared: SharedRank;
   isMain: boolean;
-  /** Whether the memory holds what an earlier job left. */
-  isUsed: boolean;
 }
 
-interface Kept {
-  limit: number | undefined;
-  ranks: Pick<SharedRank, 'memory' | 'areas'>[];
-}
-
-const kept = new WeakMap<Workers, Kept>();
+const areasOf = new WeakMap<WebAssembly.Memory, SharedArrayBuffer>();
 
 export class ThreadHost {
   /** By local rank. */
@@ -40,33 +25,22 @@ export class ThreadHost {
   readonly #programOf: (role: ThreadRole) => RunMessage['program'];
   /** By local rank: its words, and how many workers it has been given. */
   readonly #ranks: { words: Int32Array; given: number }[];
-  /** Whether the workers hold memories that no job will use again. */
-  readonly #hasGarbage: boolean;
   #workers = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     job: LaunchedJob,
-    manifest: Manifest,
-    limit: number | undefined,
+    memories: WebAssembly.Memory[],
     programOf: (role: ThreadRole) => RunMessage['program'],
   ) {
-    const { pool } = job;
     this.#job = job;
     this.#programOf = programOf;
-    const last = kept.get(pool);
-    const used = last && last.limit === limit && grown(last, manifest.pages) ? last : undefined;
-    this.#hasGarbage = last !== used;
-    const { ranks } = used ?? {
-      ranks: Array.from({ length: pool.plan.ranks }, () => allocate(manifest, limit)),
-    };
-    kept.set(pool, { limit, ranks });
     const machineWorkers = new Int32Array(new SharedArrayBuffer(4));
-    this.#roles = ranks.map((rank) => ({
-      shared: { ...rank, control: allocateControl(), machineWorkers },
-      isMain: true,
-      isUsed: used !== undefined,
-    }));
+    this.#roles = memories.map((memory) => {
+      const areas = areasOf.get(memory) ?? allocateAreas();
+      areasOf.set(memory, areas);
+      return { shared: { memory, areas, control: allocateControl(), machineWorkers }, isMain: true };
+    });
     this.#ranks = this.#roles.map(({ shared }) => ({ words: new Int32Array(shared.control), given: 0 }));
   }
 
@@ -91,15 +65,10 @@ export class ThreadHost {
     this.#timer ??= this.#watch(this.#arrived);
   }
 
-  /** When the job has ended, however it did. */
-  close(): void {
+  /** When the job has ended, however it did. Tells whether every thread has left its rank's memory. */
+  close(): boolean {
     clearTimeout(this.#timer);
-    const { pool } = this.#job;
-    const allLeft = this.#ranks.every(({ words }) => Atomics.load(words, Word.clean));
-    const allSmall = this.#roles.every(({ shared }) => bytesOf(shared.memory) <= MAX_KEPT_BYTES);
-    if (allLeft && allSmall && !this.#hasGarbage) return;
-    kept.delete(pool);
-    void pool.terminate();
+    return this.#ranks.every(({ words }) => Atomics.load(words, Word.clean));
   }
 
   get #arrived(): number {
@@ -117,27 +86,5 @@ export class ThreadHost {
         new TuttiError('startup-failed', `${problem}. Use fewer threads, or close other worlds.`),
       );
     }, STARTUP_MILLISECONDS);
-  }
-}
-
-/** Its `buffer` may not yet show what another thread has grown. */
-const bytesOf = (memory: WebAssembly.Memory) => memory.grow(0) * PAGE_BYTES;
-
-/** Makes each memory at least so large, and tells whether that could be done. */
-function grown({ ranks }: Kept, pages: number): boolean {
-  try {
-    for (const { memory } of ranks) memory.grow(Math.max(0, pages - memory.grow(0)));
-    return true;
-  } catch (error) {
-    if (error instanceof RangeError) return false;
-    throw error;
-  }
-}
-
-function allocate(manifest: Manifest, limit: number | undefined): Kept['ranks'][number] {
-  try {
-    return { memory: createMemory(manifest, limit), areas: allocateAreas() };
-  } catch (error) {
-    throw error instanceof Fault ? new TuttiError('out-of-memory', error.message) : error;
   }
 }

@@ -117,7 +117,8 @@ export class NativeBackend implements Backend {
   #end(outcome: number, when: When, op = 0): number {
     const scratch = this.#scratch;
     if (when !== When.now && outcome >= 0) {
-      this.#inUse.addRequest(outcome, scratch.held.splice(0), op, when);
+      this.#inUse.addRequest(outcome, scratch.held, op, when);
+      scratch.held = [];
       return outcome;
     }
     this.#inUse.dropOp(op);
@@ -128,7 +129,7 @@ export class NativeBackend implements Backend {
   command<C extends keyof Commands>(name: C, args: Parameters<Commands[C]>[0]): ReturnType<Commands[C]> {
     this.#begin();
     try {
-      return this.#runtime.engine.scriptCommand({ [name]: args });
+      return this.#runtime.engine.scriptCommand(name, args);
     } catch (error) {
       throw this.#named(error);
     }

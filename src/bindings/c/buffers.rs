@@ -1,9 +1,9 @@
 //! Turns a call's pointers, counts and datatypes into the engine's checked buffers.
 
-use super::guest::{self, LOWEST_ADDRESS, Ptr, narrow};
+use super::guest::{self, LOWEST_ADDRESS, Ptr};
 use super::{Binding, abi};
-use crate::buffer::{Buffer, Parts};
-use crate::datatype::Datatype;
+use crate::buffer::{self, Buffer};
+use crate::datatype::{Datatype, MAX_BYTES};
 use crate::memory::Place;
 use crate::{Class, Error, Result, bail};
 
@@ -12,9 +12,13 @@ use crate::{Class, Error, Result, bail};
 pub struct Data(pub u64, pub i64, pub u32);
 
 #[inline]
+fn start_of(buffer: &Buffer) -> usize {
+    if let Place::Foreign { start, .. } = buffer.hull().place() { start } else { 0 }
+}
+
+#[inline]
 fn is_above_null(buffer: &Buffer) -> bool {
-    buffer.is_empty()
-        || matches!(buffer.hull().place(), Place::Foreign { start, .. } if start >= LOWEST_ADDRESS as usize)
+    buffer.is_empty() || start_of(buffer) >= LOWEST_ADDRESS as usize
 }
 
 #[cold]
@@ -37,23 +41,24 @@ impl Binding {
 
     #[inline(always)]
     pub fn buffer_of(&self, address: u64, count: usize, datatype: &Datatype) -> Result<Buffer> {
-        if let Some(basic) = datatype.as_basic()
-            && let Some(len) = count.checked_mul(basic.size())
-            && self.guest.holds(address, len)
-            && self.declared.is_empty()
-            && let Some(buffer) = Buffer::of_basic(self.guest.region(address, len), count, basic)
-        {
-            return Ok(buffer);
-        }
-        self.any_buffer(address, count, datatype)
+        let len = (count as u64 * datatype.size() as u64).min(MAX_BYTES as u64 + 1) as usize;
+        let is_one_run = datatype.is_contiguous(count) && datatype.true_lb() == 0 && len <= MAX_BYTES;
+        // Both ways end in one place, so that the buffer is built in registers.
+        let hull = match is_one_run && self.guest.holds(address, len) && self.declared.is_empty() {
+            true => (address as usize, len),
+            false => self.locate(address, count, datatype.clone())?,
+        };
+        Ok(Buffer::located(self.guest.memory(), address as i64, count, datatype, hull))
     }
 
+    /// The start and the length of a buffer's hull.
     #[inline(never)]
-    fn any_buffer(&self, address: u64, count: usize, datatype: &Datatype) -> Result<Buffer> {
-        match Buffer::new(self.guest.memory(), address as i64, count, datatype) {
-            Ok(buffer) if is_above_null(&buffer) && self.declared.is_empty() => Ok(buffer),
-            _ => self.buffer_again(address, count, datatype),
-        }
+    fn locate(&self, address: u64, count: usize, datatype: Datatype) -> Result<(usize, usize)> {
+        let buffer = match Buffer::new(self.guest.memory(), address as i64, count, &datatype) {
+            Ok(buffer) if is_above_null(&buffer) && self.declared.is_empty() => buffer,
+            _ => self.buffer_again(address, count, &datatype)?,
+        };
+        Ok((start_of(&buffer), buffer.hull().len()))
     }
 
     #[cold]
@@ -86,39 +91,39 @@ impl Binding {
         displs: Ptr,
         types: PartTypes,
         len: usize,
-    ) -> Result<Parts> {
-        let counts = self.guest.sizes(counts, len, Class::Count, "a count")?;
-        let displs = self.guest.array(displs, len)?;
-        let datatypes = match types {
-            PartTypes::Same(handle) => vec![self.committed(handle)?],
-            // Programs leave the types of empty parts unset, and other libraries let them.
-            PartTypes::Each(array) => (self.guest.array(array, len)?.into_iter().zip(&counts))
-                .map(
-                    |(handle, &count)| {
-                        if count == 0 { Ok(Datatype::BYTE) } else { self.committed(narrow(handle as u64)) }
-                    },
-                )
-                .collect::<Result<_>>()?,
-        };
-        let parts = loop {
-            let (memory, origin) = (self.guest.memory(), address as i64);
-            let parts = match types {
-                PartTypes::Same(_) => Parts::new(memory, origin, &counts, &displs, &datatypes[0]),
-                PartTypes::Each(_) => Parts::mixed(memory, origin, &counts, &displs, &datatypes),
-            };
-            if parts.is_ok() || !self.guest.has_grown() {
-                break parts?;
-            }
+    ) -> Result<Vec<Buffer>> {
+        self.guest.check_array(counts, len)?;
+        self.guest.check_array(displs, len)?;
+        let same = match types {
+            PartTypes::Same(handle) => Some(self.committed(handle)?),
+            PartTypes::Each(array) => self.guest.check_array(array, len).map(|()| None)?,
         };
         // Only a derived type can hold the absolute addresses that `MPI_BOTTOM` needs, or a `w` call's displacements.
-        let relative = matches!(types, PartTypes::Same(_)) && datatypes[0].as_basic().is_some();
-        let valid =
-            |part: &Buffer| part.is_empty() || is_above_null(part) && !(relative && address < LOWEST_ADDRESS);
-        if address == abi::IN_PLACE || !parts.buffers().iter().all(valid) {
-            self.check_not_empty(address)?;
-            return Err(not_a_buffer(address));
+        let lacks_address =
+            address < LOWEST_ADDRESS && same.as_ref().is_some_and(|same| same.as_basic().is_some());
+        let mut parts = guest::reserve(len)?;
+        while let rank = parts.len()
+            && rank < len
+        {
+            let count = guest::count(self.guest.get(counts.at(rank))?)?;
+            let datatype = match (&same, types) {
+                // Programs leave the types of empty parts unset, and other libraries let them.
+                (None, PartTypes::Each(array)) if count > 0 => {
+                    &self.committed(self.guest.handle(array.at(rank))?)?
+                }
+                _ => same.as_ref().unwrap_or(const { &Datatype::BYTE }),
+            };
+            let displ = (self.guest.get(displs.at(rank))?, same.as_ref().map(Datatype::extent));
+            match buffer::part(self.guest.memory(), address as i64, rank, count, displ, datatype) {
+                Ok(part) if part.is_empty() || is_above_null(&part) && !lacks_address => parts.push(part),
+                Ok(_) => return self.check_not_empty(address).and(Err(not_a_buffer(address))),
+                Err(_) if self.guest.has_grown() => {}
+                Err(error) => return Err(error),
+            }
         }
-        parts.buffers().iter().try_for_each(|part| self.check_declared(address, part))?;
+        if !self.declared.is_empty() {
+            parts.iter().try_for_each(|part| self.check_declared(address, part))?;
+        }
         Ok(parts)
     }
 }

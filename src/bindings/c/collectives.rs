@@ -32,6 +32,11 @@ impl Side {
     }
 }
 
+#[inline(never)]
+fn run(comm: &Comm, collective: &Collective) -> Result<()> {
+    with_rank(|rank| rank.collective(comm, collective))
+}
+
 impl Binding {
     #[inline(always)]
     fn whole(&self, address: u64, count: usize, datatype: &Datatype) -> Result<coll::Side> {
@@ -64,13 +69,13 @@ impl Binding {
                 (address, counts, displs, PartTypes::Each(datatypes))
             }
         };
-        Ok(coll::Side::Parts(self.parts(address, counts, displs, types, parts)?.into_buffers()))
+        Ok(coll::Side::Parts(self.parts(address, counts, displs, types, parts)?))
     }
 
     #[inline(always)]
     fn carry_out(&self, handle: u32, comm: &Comm, collective: &Collective, form: Form) -> Result<()> {
         match form {
-            Form::Blocking(_) => with_rank(|rank| rank.collective(comm, collective)),
+            Form::Blocking(_) => run(comm, collective),
             Form::Immediate(out) => {
                 self.issue(handle, out, |rank| Ok((rank.start_collective(comm, collective)?, Work::Plain)))
             }

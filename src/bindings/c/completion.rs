@@ -17,7 +17,28 @@ impl Binding {
     }
 
     /// Waits for a request and stores its status. Unless it only peeks, `variable` becomes null or inactive.
+    #[inline(always)]
     fn collect(&self, look: Look, handle: u32, variable: Ptr, status: Ptr) -> Result<()> {
+        let plain = |object: &RequestObject| {
+            object.request.zip(matches!(object.work, Work::Plain).then_some(object.comm))
+        };
+        let Some((request, comm)) =
+            self.objects.look_at(handle, plain).flatten().filter(|_| look != Look::Peek)
+        else {
+            return self.collect_other(look, handle, variable, status);
+        };
+        with_rank(|rank| {
+            let outcome = rank.wait(request);
+            self.objects.remove(handle);
+            self.guest.put_handle(variable, abi::REQUEST_NULL)?;
+            self.put_status(status, outcome?)
+        })
+        .inspect_err(|_| self.blamed.set(Some(comm)))
+    }
+
+    /// The same for a peek, and for a request that is more than one send, receive or collective.
+    #[inline(never)]
+    fn collect_other(&self, look: Look, handle: u32, variable: Ptr, status: Ptr) -> Result<()> {
         if handle == abi::REQUEST_NULL {
             return self.put_empty_status(status);
         }
@@ -69,7 +90,7 @@ impl Binding {
         &self,
         look: Look,
         set: &RequestSet,
-        chosen: &mut dyn Iterator<Item = usize>,
+        chosen: impl Iterator<Item = usize>,
         requests: Ptr,
         statuses: Ptr,
     ) -> Result<()> {
@@ -129,7 +150,7 @@ impl Binding {
         if look != Look::Wait {
             self.answer(done.into(), flag)?;
         }
-        self.collect_several(look, &set, &mut (0..if done { set.len() } else { 0 }), requests, statuses)
+        self.collect_several(look, &set, 0..if done { set.len() } else { 0 }, requests, statuses)
     }
 
     pub fn wait_any(&self, count: i64, requests: Ptr, index: Ptr, status: Ptr) -> Result<()> {
@@ -176,6 +197,6 @@ impl Binding {
         self.check_statuses(statuses, done().count())?;
         self.answer(if active { done().count() as i32 } else { abi::UNDEFINED }, outcount)?;
         self.guest.put_all(indices, &mut done().map(|position| position as i64))?;
-        self.collect_several(look, &set, &mut done(), requests, statuses)
+        self.collect_several(look, &set, done(), requests, statuses)
     }
 }

@@ -1,11 +1,16 @@
 //! A program's memory, reached through the copier that pkg/guest/copy.ts puts in the engine's function table.
 
-use crate::bindings::interface::routine::{COPY, READ, READ_RUNS, WRITE, WRITE_RUNS};
-use crate::memory::{Memory, Runs};
+use crate::bindings::interface::lane;
+use crate::bindings::interface::routine::{ADD, COPY, READ, READ_RUNS, WRITE, WRITE_RUNS};
+use crate::memory::{Lane, Loan, Memory, Runs};
 use std::mem::transmute;
 
 /// A program's memory. Its regions have as their handle the table index at which the copier starts.
+/// The copier for a peer's memory only reads it, and its `copy` and `add` go from there into this program's.
 pub struct GuestMemory;
+
+/// Regions are of one memory if they point to the same.
+pub static GUEST_MEMORY: GuestMemory = GuestMemory;
 
 #[inline]
 fn move_bytes(table_base: u32, routine: u32, from: usize, to: usize, len: usize) {
@@ -59,5 +64,19 @@ impl Memory for GuestMemory {
 
     fn copy(&self, (table_base, from): (u32, usize), (_, to): (u32, usize), len: usize) {
         move_bytes(table_base, COPY, from, to, len);
+    }
+
+    fn add(&self, lane: Lane, from: Loan, (own, to): (u32, usize), len: usize) -> bool {
+        type Function = extern "C" fn(usize, usize, usize, u32) -> u32;
+        let table_base = if from.handle == Loan::HEAP { own } else { from.handle };
+        let lane = match lane {
+            Lane::I32 => lane::I32,
+            Lane::I64 => lane::I64,
+            Lane::F32 => lane::F32,
+            Lane::F64 => lane::F64,
+        };
+        // SAFETY: as in `move_bytes`.
+        let function = unsafe { transmute::<u32, Function>(table_base + ADD) };
+        function(from.address.expose_provenance(), to, len, lane) != 0
     }
 }

@@ -5,7 +5,7 @@
 //! A program's *words* (pointers, handles and `MPI_Aint`) have 32 or 64 bits. Its memory has at most 4 GiB either way.
 //! The binding holds all 64 bits of an address, so one that is out of range is refused and never wraps around.
 
-use super::copier::GuestMemory;
+use super::copier::{GUEST_MEMORY, GuestMemory};
 use super::{abi, current};
 use crate::memory::{Memory, Region, Runs};
 use crate::{Class, Code, Error, Result, bail, heap};
@@ -139,13 +139,7 @@ impl Guest {
     /// All of the memory, as far as it is known to have grown.
     #[inline(always)]
     pub fn memory(&self) -> Region {
-        Region::foreign(&GuestMemory, self.table_base, 0, self.bytes.get())
-    }
-
-    /// A range that it [holds](Self::holds).
-    #[inline(always)]
-    pub fn region(&self, address: u64, len: usize) -> Region {
-        self.memory().slice(address as usize, len)
+        Region::foreign(&GUEST_MEMORY, self.table_base, 0, self.bytes.get())
     }
 
     #[inline]
@@ -191,6 +185,7 @@ impl Guest {
         Ok(())
     }
 
+    #[inline]
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<()> {
         self.check(address, bytes.len())?;
         if !bytes.is_empty() {
@@ -199,9 +194,15 @@ impl Guest {
         Ok(())
     }
 
+    #[inline]
     pub fn get(&self, from: Ptr) -> Result<i64> {
         let mut bytes = [0; 8];
-        self.read(from.address, &mut bytes[..from.width()])?;
+        self.check(from.address, from.width())?;
+        GuestMemory.read(
+            self.table_base,
+            Runs::single(from.address as usize, from.width()),
+            &mut bytes[..from.width()],
+        );
         Ok(widen(&bytes[..from.width()]))
     }
 
@@ -220,10 +221,12 @@ impl Guest {
     }
 
     /// Stores an address, or a word that the program gave.
+    #[inline]
     pub fn put_word(&self, to: Ptr, word: u64) -> Result<()> {
         self.write(to.address, &word.to_le_bytes()[..to.width()])
     }
 
+    #[inline]
     pub fn put_handle(&self, to: Ptr, handle: u32) -> Result<()> {
         self.put_word(to, handle.into())
     }
@@ -261,9 +264,10 @@ impl Guest {
 
     /// An array of `what`, none of which may be negative.
     pub fn sizes(&self, from: Ptr, len: usize, class: Class, what: &str) -> Result<Vec<usize>> {
+        self.check_array(from, len)?;
         let mut sizes = reserve(len)?;
-        for value in self.array(from, len)? {
-            sizes.push(size(value, class, what)?);
+        for index in 0..len {
+            sizes.push(size(self.get(from.at(index))?, class, what)?);
         }
         Ok(sizes)
     }
@@ -363,14 +367,15 @@ fn widen(bytes: &[u8]) -> i64 {
 }
 
 /// Empties a vector and gives it room for `len`, which the program chose.
+#[inline]
 pub fn make_room<T>(values: &mut Vec<T>, len: usize) -> Result<()> {
     values.clear();
     values.try_reserve_exact(len).map_err(|_| heap::exhausted(len.saturating_mul(size_of::<T>())))
 }
 
+#[inline]
 pub fn reserve<T>(len: usize) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    make_room(&mut values, len).map(|()| values)
+    Vec::try_with_capacity(len).map_err(|_| heap::exhausted(len.saturating_mul(size_of::<T>())))
 }
 
 /// An argument that counts something.

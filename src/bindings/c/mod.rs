@@ -37,6 +37,7 @@ mod abi {
 }
 
 use crate::comm::Group;
+use crate::memory::PeerMemory;
 use crate::{Error, Result};
 use environment::Phase;
 use errors::Handler;
@@ -133,10 +134,12 @@ fn bind(guest: Guest, library: Arc<Library>, thread: Option<Thread>) {
 }
 
 /// Readies the binding for a program, which is 64-bit if `wide`. The copier stands in the function table from
-/// `table_base`. If the program can have `threads`, this gives the token with which they join.
+/// `table_base`. The other ranks of this machine read the program's memory through the copier at `for_peers` in their
+/// tables, if they can. If the program can have `threads`, this gives the token with which they join.
 #[wasm_bindgen(js_name = openCBinding)]
 pub fn open(
     table_base: u32,
+    for_peers: Option<u32>,
     wide: bool,
     hooks: Hooks,
     hostname: String,
@@ -150,6 +153,12 @@ pub fn open(
     library.objects.set(abi::ERRORS_ARE_FATAL, Handler::Fatal);
     library.objects.set(abi::ERRORS_ABORT, Handler::Fatal);
     library.objects.set(abi::ERRORS_RETURN, Handler::Return);
+    if let Some(handle) = for_peers {
+        super::with_rank(|rank| {
+            rank.share_memory(PeerMemory { memory: &copier::GUEST_MEMORY, handle });
+            Ok(())
+        })?;
+    }
     let thread = threads.then(|| Thread::first(&library)).transpose()?;
     let token = thread.as_ref().map(|thread| thread.token);
     bind(Guest::new(table_base, wide, hooks), library, thread);
@@ -242,6 +251,7 @@ impl Binding {
     }
 
     /// Stores a new handle to `object`.
+    #[inline]
     fn give<T: Kind>(&self, object: T, out: Ptr) -> Result<()> {
         self.guest.check_out(out)?;
         self.guest.put_handle(out, self.make(object)?)

@@ -117,8 +117,14 @@ impl Objects {
 
     #[inline(always)]
     pub fn find<T: Kind>(&self, handle: u32) -> Option<T> {
+        self.look_at(handle, T::clone)
+    }
+
+    /// What `look` makes of an object, where a clone would be wasted. It must not call the program.
+    #[inline(always)]
+    pub fn look_at<T: Kind, R>(&self, handle: u32, look: impl FnOnce(&T) -> R) -> Option<R> {
         let entries = self.entries.borrow();
-        T::unwrap(&entries.get(index_of(handle)).filter(|entry| entry.handle == handle)?.object).cloned()
+        T::unwrap(&entries.get(index_of(handle)).filter(|entry| entry.handle == handle)?.object).map(look)
     }
 
     #[inline(always)]
@@ -127,7 +133,7 @@ impl Objects {
     }
 
     #[cold]
-    fn refusal(&self, handle: u32, wanted: &About) -> Error {
+    pub fn refusal(&self, handle: u32, wanted: &About) -> Error {
         let entries = self.entries.borrow();
         let entry = entries.get(index_of(handle));
         let (what, cure) =
@@ -159,6 +165,7 @@ impl Objects {
         self.replace(handle, object.wrap());
     }
 
+    #[inline]
     fn replace(&self, handle: u32, object: Object) -> bool {
         let mut entries = self.entries.borrow_mut();
         let entry = &mut entries[index_of(handle)];
@@ -169,30 +176,33 @@ impl Objects {
         live
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add<T: Kind>(&self, object: T) -> Result<u32> {
-        self.insert(object.wrap())
-    }
-
-    fn insert(&self, object: Object) -> Result<u32> {
-        let mut entries = self.entries.borrow_mut();
-        let index = self.free.borrow_mut().pop().unwrap_or(entries.len() as u32);
-        if index as usize == entries.len() {
-            if entries.len() == MAX_ENTRIES {
-                bail!(
-                    NoMem,
-                    "this rank holds a million handles, which is the limit; free those it is done with"
-                );
-            }
-            entries.try_reserve(1).map_err(|_| heap::exhausted(size_of_val(&**entries) * 2))?;
-            entries.push(Entry { handle: index, object: Object::Free });
-        }
-        let entry = &mut entries[index as usize];
-        *entry = Entry { handle: ((entry.handle >> INDEX_BITS) % USES + 1) << INDEX_BITS | index, object };
+        let free = self.free.borrow_mut().pop();
+        let index = free.map_or_else(|| self.grow(), Ok)?;
+        let entry = &mut self.entries.borrow_mut()[index as usize];
+        entry.handle = ((entry.handle >> INDEX_BITS) % USES + 1) << INDEX_BITS | index;
+        // It was free, so there is nothing to drop.
+        std::mem::forget(std::mem::replace(&mut entry.object, object.wrap()));
         Ok(entry.handle)
     }
 
+    /// Gives the index of a new entry. There is then room to list all entries as free.
+    #[cold]
+    fn grow(&self) -> Result<u32> {
+        let mut entries = self.entries.borrow_mut();
+        let index = entries.len();
+        if index == MAX_ENTRIES {
+            bail!(NoMem, "this rank holds a million handles, which is the limit; free those it is done with");
+        }
+        let reserved = entries.try_reserve(1).and_then(|()| self.free.borrow_mut().try_reserve(index + 1));
+        reserved.map_err(|_| heap::exhausted(size_of_val(&**entries) * 2))?;
+        entries.push(Entry { handle: index as u32, object: Object::Free });
+        Ok(index as u32)
+    }
+
     /// Frees a handle that was valid. A predefined one stays.
+    #[inline]
     pub fn remove(&self, handle: u32) {
         if !is_predefined(handle) && self.replace(handle, Object::Free) {
             self.free.borrow_mut().push(index_of(handle) as u32);

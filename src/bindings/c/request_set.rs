@@ -1,6 +1,7 @@
 //! Finds which of a call's requests are complete. Its lists are kept for the next call, so it seldom allocates.
 
 use super::guest::{self, Ptr, make_room, narrow};
+use super::objects::Kind;
 use super::requests::{RequestObject, Work};
 use super::{Binding, abi};
 use crate::bindings::with_rank;
@@ -89,25 +90,33 @@ impl<'a> RequestSet<'a> {
         self.positions(state).next().is_some()
     }
 
-    fn refresh(&mut self, rank: &Rank) -> Result<()> {
+    /// Returns whether all requests are done once the running ones are.
+    fn refresh(&mut self, rank: &Rank) -> Result<bool> {
+        let (objects, mut is_last_part) = (&self.binding.objects, true);
         let Lists { entries, running } = &mut self.lists;
         running.clear();
         for (handle, state) in entries.iter_mut().filter(|(handle, _)| *handle != abi::REQUEST_NULL) {
-            let object: RequestObject = self.binding.objects.get(*handle)?;
-            *state = match (object.request, &object.work) {
-                (Some(_), _) => State::Done,
-                (None, Work::Generalized(_)) => State::Unfinished,
-                (None, _) => State::Inactive,
+            let look = |object: &RequestObject| {
+                (object.parts(), object.request.is_some(), matches!(object.work, Work::Generalized(_)))
             };
-            for request in object.parts() {
+            let Some((mut parts, is_active, is_generalized)) = objects.look_at(*handle, look) else {
+                return Err(objects.refusal(*handle, RequestObject::ABOUT));
+            };
+            *state = match (is_active, is_generalized) {
+                (true, _) => State::Done,
+                (false, true) => State::Unfinished,
+                (false, false) => State::Inactive,
+            };
+            is_last_part &= is_active || !is_generalized;
+            while let Some(request) = parts.next() {
                 if !rank.is_done(request)? {
                     *state = State::Unfinished;
                     running.push(request);
-                    break;
+                    is_last_part &= parts.next().is_none();
                 }
             }
         }
-        Ok(())
+        Ok(is_last_part)
     }
 
     /// Waits until another thread completes a generalized request, or one of the rest completes and that is enough.
@@ -123,7 +132,14 @@ impl<'a> RequestSet<'a> {
 
     /// Makes progress until the need is met, or for one poll if the call is a test.
     fn carry_out(&mut self, rank: &mut Rank, look: Look, need: Need) -> Result<()> {
-        self.refresh(rank)?;
+        if self.refresh(rank)? && (look, need) == (Look::Wait, Need::All) {
+            let Lists { entries, running } = &mut self.lists;
+            entries
+                .iter_mut()
+                .filter(|(_, state)| *state == State::Unfinished)
+                .for_each(|(_, state)| *state = State::Done);
+            return if running.is_empty() { Ok(()) } else { rank.wait_all(running) };
+        }
         while self.has(State::Unfinished) && !(need == Need::Any && self.has(State::Done)) {
             let running = &self.lists.running;
             match (look, need) {

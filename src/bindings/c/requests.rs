@@ -68,7 +68,7 @@ pub struct Generalized {
 
 impl Binding {
     /// Stores a handle to the request that `start` gives.
-    #[inline]
+    #[inline(always)]
     pub fn issue(
         &self,
         comm: u32,
@@ -77,7 +77,7 @@ impl Binding {
     ) -> Result<()> {
         self.guest.check_out(out)?;
         let (request, work) = with_rank(start)?;
-        self.give(RequestObject { comm, request: Some(request), work }, out)
+        self.guest.put_handle(out, self.objects.add(RequestObject { comm, request: Some(request), work })?)
     }
 
     /// Stores a handle to a persistent request.
@@ -185,7 +185,8 @@ impl Binding {
 
 impl RequestObject {
     /// The engine's requests, all of which must complete.
-    pub fn parts(&self) -> impl Iterator<Item = Request> {
+    #[inline]
+    pub fn parts(&self) -> impl Iterator<Item = Request> + use<> {
         let send = if let Work::Paired(send) = self.work { Some(send) } else { None };
         self.request.into_iter().chain(send)
     }

@@ -36,10 +36,12 @@ impl Binding {
     }
 
     /// `MPI_ERROR` is left alone, as the standard asks of all but the calls that complete several requests.
+    #[inline(always)]
     pub fn put_status(&self, out: Ptr, status: Status) -> Result<()> {
-        if out.is_null() {
-            return Ok(());
-        }
+        if out.is_null() { Ok(()) } else { self.store_status(out, status) }
+    }
+
+    fn store_status(&self, out: Ptr, status: Status) -> Result<()> {
         self.check_statuses(out, 1)?;
         let source = match status.source {
             Peer::Rank(rank) => rank,
@@ -91,8 +93,8 @@ impl Binding {
 
     pub fn get_count(&self, status: Ptr, datatype: u32, out: Ptr) -> Result<()> {
         let (bytes, size) = (self.received_bytes(status)?, self.datatype(datatype)?.size() as i64);
-        let whole = bytes.checked_rem(size).unwrap_or(bytes) == 0;
-        self.guest.put(out, if whole { bytes / size.max(1) } else { abi::UNDEFINED.into() })
+        let count = bytes / size.max(1);
+        self.guest.put(out, if count * size == bytes { count } else { abi::UNDEFINED.into() })
     }
 
     // A program may set any length, so whole instances of the datatype are counted here, in 64 bits.

@@ -58,7 +58,7 @@ fn ts_type(rust: &str) -> String {
         ("u32" | "i32" | "i64" | "usize" | "f64", ..) => "number".into(),
         ("bool", ..) => "boolean".into(),
         ("String", ..) => "string".into(),
-        ("Recipe", ..) => "Record<string, object>".into(),
+        ("Arguments", ..) => "object".into(),
         (_, Some(item), ..) => format!("{}[]", ts_type(item)),
         (_, _, Some(value), _) => format!("{} | undefined", ts_type(value)),
         (.., Some(items)) => format!("[{}]", items.split(", ").map(ts_type).collect::<Vec<_>>().join(", ")),
@@ -145,17 +145,20 @@ impl Sources {
         self.ts += "}\n";
     }
 
-    /// Rust gets an enum of the calls, and for each a function that takes only its type of result.
+    /// Rust gets an enum of the calls with its reader, and for each a function that takes only its type of result.
     fn commands(&mut self, rows: &[Entry]) {
-        self.rust += "#[derive(Deserialize)]\n";
-        self.rust +=
-            "#[serde(rename_all = \"camelCase\", rename_all_fields = \"camelCase\")]\npub enum Command {\n";
+        self.rust += "pub enum Command {\n";
         self.ts += "export interface Commands {\n";
-        let mut replies = String::new();
+        let (mut readers, mut replies) = (String::new(), String::new());
         for row in rows {
             let (call, result) = cut(row.text, " -> ");
             let (name, arguments) = call.trim_end_matches(')').split_once('(').expect(call);
             let (result, fields) = (result.unwrap_or("()"), arguments.split_terminator(", ").map(field));
+            let reads: String = fields
+                .clone()
+                .map(|(name, ..)| format!("r#{}: arguments.get({name:?})?,", snake_case(name)))
+                .collect();
+            readers += &format!("{name:?} => Self::{} {{ {reads} }},\n", pascal_case(name));
             let (rust, ts): (String, Vec<_>) = fields
                 .map(|(name, rust_type, rust)| (rust, format!("{name}: {}", ts_type(rust_type))))
                 .unzip();
@@ -167,6 +170,10 @@ impl Sources {
                 &format!("pub fn {function}(result: {result}) -> Result<JsValue> {{ serialize(&result) }}\n");
         }
         self.rust += &format!("}}\npub mod reply {{\nuse super::*;\n{replies}}}\n");
+        self.rust += &format!(
+            "impl Command {{\npub fn read(name: &str, arguments: &Arguments) -> Result<Self> {{\n\
+             Ok(match name {{\n{readers}_ => return Err(refusal(\"the command\")),\n}})\n}}\n}}\n"
+        );
         self.ts += "}\n";
     }
 }

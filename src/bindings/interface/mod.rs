@@ -2,9 +2,9 @@
 //! `table.txt`.
 #![allow(dead_code, reason = "some are for TypeScript alone")]
 
-use super::js::Recipe;
+use super::arguments::{Arguments, refusal};
 use crate::{Class, Error, Result};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use wasm_bindgen::JsValue;
 
 const WORD_BYTES: usize = size_of::<u32>();

@@ -2,7 +2,8 @@
 
 use super::messages::number_of;
 use super::{Binding, with_binding};
-use crate::bindings::interface::{CommInfo, Command, malformed, reply};
+use crate::bindings::arguments::Arguments;
+use crate::bindings::interface::{CommInfo, Command, reply};
 use crate::coll::Comm;
 use crate::comm::topology::{Cartesian, Topology, dims_create};
 use crate::p2p::Peer;
@@ -71,7 +72,9 @@ impl Binding {
                 None => bail!(Arg, "no call has been routed"),
             },
             Command::PredefinedType { r#type } => reply::predefined_type(self.types.info(r#type)?),
-            Command::CreateType { recipe, types } => reply::create_type(self.types.create(recipe, &types)?),
+            Command::CreateType { kind, args, types } => {
+                reply::create_type(self.types.create(&kind, &args, &types)?)
+            }
             Command::FreeType { r#type } => reply::free_type(self.types.free(r#type)?),
             Command::TypeRuns { r#type, count, limit } => {
                 reply::type_runs(self.types.runs(r#type, count, limit)?)
@@ -81,7 +84,7 @@ impl Binding {
 }
 
 #[wasm_bindgen(js_name = scriptCommand)]
-pub fn command(command: JsValue) -> Result<JsValue> {
-    let command = serde_wasm_bindgen::from_value(command).map_err(malformed)?;
+pub fn command(name: &str, arguments: JsValue) -> Result<JsValue> {
+    let command = Command::read(name, &Arguments(arguments))?;
     with_binding(|binding, rank| binding.execute(rank, command))
 }

@@ -16,7 +16,6 @@ mod types;
 mod values;
 
 pub use service::move_to;
-pub use types::Recipe;
 
 use super::interface::{Answer, Description, layout, outcome::FAILED};
 use super::with_rank;

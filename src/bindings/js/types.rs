@@ -1,12 +1,13 @@
 //! Datatypes by handle, and the classes of typed array that elements arrive as.
 
 use super::table::Table;
+use crate::bindings::arguments::{Argument, Arguments, refusal};
 use crate::bindings::interface::basic::{self, ALL as PREDEFINED, CLAMPED};
 use crate::bindings::interface::{ENCODED, TypeInfo};
 use crate::datatype::{Basic, Datatype, Distribution, Family, Format, Order};
 use crate::p2p::Data;
 use crate::{Class, Error, Result, bail};
-use serde::Deserialize;
+use wasm_bindgen::JsValue;
 
 /// What a message of this element code says that it holds. Clamped bytes are plain bytes to every call, and
 /// differ only here, so that they arrive in the class that they were sent in.
@@ -52,129 +53,66 @@ pub fn count_of(element: u8, len: usize) -> usize {
     PREDEFINED.get(code_of(element) as usize).map_or(1, |basic| len / basic.size())
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum OrderName {
-    C,
-    Fortran,
-}
-
-impl From<OrderName> for Order {
-    fn from(name: OrderName) -> Self {
-        match name {
-            OrderName::C => Self::C,
-            OrderName::Fortran => Self::Fortran,
+impl Argument for Order {
+    fn read(value: JsValue) -> Option<Self> {
+        match &*value.as_string()? {
+            "c" => Some(Self::C),
+            "fortran" => Some(Self::Fortran),
+            _ => None,
         }
     }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum DistributionName {
-    Block,
-    Cyclic,
-    None,
+fn distribution((name, darg): (String, i64)) -> Result<Distribution> {
+    let length = (darg != 0).then_some(darg);
+    match &*name {
+        "block" => Ok(Distribution::Block(length)),
+        "cyclic" => Ok(Distribution::Cyclic(length)),
+        "none" => Ok(Distribution::None),
+        _ => Err(refusal("distribs")),
+    }
 }
 
-/// A constructor, with its arguments other than types.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Recipe {
-    Pair {},
-    Dup {},
-    Contiguous {
-        count: i64,
-    },
-    Vector {
-        count: i64,
-        blocklength: i64,
-        stride: i64,
-    },
-    Hvector {
-        count: i64,
-        blocklength: i64,
-        stride: i64,
-    },
-    Indexed {
-        blocklengths: Vec<i64>,
-        displs: Vec<i64>,
-    },
-    Hindexed {
-        blocklengths: Vec<i64>,
-        displs: Vec<i64>,
-    },
-    IndexedBlock {
-        blocklength: i64,
-        displs: Vec<i64>,
-    },
-    HindexedBlock {
-        blocklength: i64,
-        displs: Vec<i64>,
-    },
-    Struct {
-        blocklengths: Vec<i64>,
-        displs: Vec<i64>,
-    },
-    Resized {
-        lb: i64,
-        extent: i64,
-    },
-    Subarray {
-        sizes: Vec<i64>,
-        subsizes: Vec<i64>,
-        starts: Vec<i64>,
-        order: OrderName,
-    },
-    Darray {
-        size: i64,
-        rank: i64,
-        gsizes: Vec<i64>,
-        distribs: Vec<DistributionName>,
-        dargs: Vec<i64>,
-        psizes: Vec<i64>,
-        order: OrderName,
-    },
-}
-
-impl Recipe {
-    fn build(self, types: &[Datatype]) -> Result<Datatype> {
-        let old = || types.first().ok_or_else(|| Error::new(Class::Type, "the old type is missing"));
-        match self {
-            Self::Pair {} => match old()?.as_basic().and_then(Basic::pair) {
-                Some(pair) => Ok(pair.into()),
-                None => bail!(Type, "there are pairs of i8 to f64, but none of {}", old()?),
-            },
-            Self::Dup {} => Datatype::dup(old()?),
-            Self::Contiguous { count } => Datatype::contiguous(count, old()?),
-            Self::Vector { count, blocklength, stride } => {
-                Datatype::vector(count, blocklength, stride, old()?)
-            }
-            Self::Hvector { count, blocklength, stride } => {
-                Datatype::hvector(count, blocklength, stride, old()?)
-            }
-            Self::Indexed { blocklengths, displs } => Datatype::indexed(&blocklengths, &displs, old()?),
-            Self::Hindexed { blocklengths, displs } => Datatype::hindexed(&blocklengths, &displs, old()?),
-            Self::IndexedBlock { blocklength, displs } => {
-                Datatype::indexed_block(blocklength, &displs, old()?)
-            }
-            Self::HindexedBlock { blocklength, displs } => {
-                Datatype::hindexed_block(blocklength, &displs, old()?)
-            }
-            Self::Struct { blocklengths, displs } => Datatype::structure(&blocklengths, &displs, types),
-            Self::Resized { lb, extent } => Datatype::resized(old()?, lb, extent),
-            Self::Subarray { sizes, subsizes, starts, order } => {
-                Datatype::subarray(&sizes, &subsizes, &starts, order.into(), old()?)
-            }
-            Self::Darray { size, rank, gsizes, distribs, dargs, psizes, order } => {
-                let distribution = |(name, darg): (DistributionName, i64)| match name {
-                    DistributionName::Block => Distribution::Block((darg != 0).then_some(darg)),
-                    DistributionName::Cyclic => Distribution::Cyclic((darg != 0).then_some(darg)),
-                    DistributionName::None => Distribution::None,
-                };
-                let distribs: Vec<_> = distribs.into_iter().zip(dargs).map(distribution).collect();
-                Datatype::darray(size, rank, &gsizes, &distribs, &psizes, order.into(), old()?)
-            }
+/// `args` are the constructor's arguments other than types.
+fn construct(constructor: &str, args: &Arguments, types: &[Datatype]) -> Result<Datatype> {
+    let old = || types.first().ok_or_else(|| Error::new(Class::Type, "the old type is missing"));
+    let (number, list) = (|name| args.get::<i64>(name), |name| args.get::<Vec<i64>>(name));
+    match constructor {
+        "pair" => match old()?.as_basic().and_then(Basic::pair) {
+            Some(pair) => Ok(pair.into()),
+            None => bail!(Type, "there are pairs of i8 to f64, but none of {}", old()?),
+        },
+        "dup" => Datatype::dup(old()?),
+        "contiguous" => Datatype::contiguous(number("count")?, old()?),
+        "vector" => Datatype::vector(number("count")?, number("blocklength")?, number("stride")?, old()?),
+        "hvector" => Datatype::hvector(number("count")?, number("blocklength")?, number("stride")?, old()?),
+        "indexed" => Datatype::indexed(&list("blocklengths")?, &list("displs")?, old()?),
+        "hindexed" => Datatype::hindexed(&list("blocklengths")?, &list("displs")?, old()?),
+        "indexedBlock" => Datatype::indexed_block(number("blocklength")?, &list("displs")?, old()?),
+        "hindexedBlock" => Datatype::hindexed_block(number("blocklength")?, &list("displs")?, old()?),
+        "struct" => Datatype::structure(&list("blocklengths")?, &list("displs")?, types),
+        "resized" => Datatype::resized(old()?, number("lb")?, number("extent")?),
+        "subarray" => Datatype::subarray(
+            &list("sizes")?,
+            &list("subsizes")?,
+            &list("starts")?,
+            args.get("order")?,
+            old()?,
+        ),
+        "darray" => {
+            let named = args.get::<Vec<String>>("distribs")?.into_iter().zip(list("dargs")?);
+            let distribs = named.map(distribution).collect::<Result<Vec<_>>>()?;
+            Datatype::darray(
+                number("size")?,
+                number("rank")?,
+                &list("gsizes")?,
+                &distribs,
+                &list("psizes")?,
+                args.get("order")?,
+                old()?,
+            )
         }
+        _ => Err(refusal("the constructor")),
     }
 }
 
@@ -201,9 +139,9 @@ impl Types {
         Ok(TypeInfo { handle, size: found.size(), lb, extent, true_lb, true_extent })
     }
 
-    pub fn create(&mut self, recipe: Recipe, types: &[u32]) -> Result<TypeInfo> {
+    pub fn create(&mut self, constructor: &str, args: &Arguments, types: &[u32]) -> Result<TypeInfo> {
         let types = types.iter().map(|&handle| self.get(handle).cloned()).collect::<Result<Vec<_>>>()?;
-        let handle = self.0.insert(recipe.build(&types)?)?;
+        let handle = self.0.insert(construct(constructor, args, &types)?)?;
         self.info(handle)
     }
 

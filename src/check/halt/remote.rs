@@ -33,7 +33,7 @@ pub(super) fn exchange(
     for peer in placement.other_hosts().map(|host| placement.ranks_of(host).start) {
         let address =
             Address { context: CONTEXT, peer, source: 0, tag: 0, fingerprint: Fingerprint::default() };
-        sends.push(endpoint.start_send(&address, data.clone(), false)?);
+        sends.push(endpoint.start_send(&address, &data, false)?);
     }
     if endpoint.rank() == placement.local_ranks().start {
         for peer in placement.other_hosts().flat_map(|host| placement.ranks_of(host)) {

@@ -6,26 +6,47 @@
 use crate::Result;
 use crate::fingerprint::Fingerprint;
 use crate::heap::{self, HeapBytes};
-use crate::platform::{AtomicU32, AtomicU64, Padded, UnsafeCell};
+use crate::memory::Loan;
+use crate::platform::{AtomicU32, AtomicU64, Mutex, Padded, UnsafeCell};
+use std::sync::atomic::Ordering::Acquire;
+use std::sync::{Arc, PoisonError};
 
 /// How many steps a member can be ahead of the slowest. A model check can take only a few.
 pub const ENTRIES: usize = if cfg!(loom) { 3 } else { 32 };
 /// The most buffers for data that is too long for an entry.
 pub const STAGES: usize = if cfg!(loom) { 2 } else { 16 };
-/// The bytes that an entry has left for data.
-pub const INLINE: usize = 96 - 2 * size_of::<usize>();
+/// The bytes that an entry has left for data, and those of them that lie in its first cache line.
+pub const INLINE: usize = 96;
+pub const IN_FIRST_LINE: usize = 32;
 
 #[repr(C)]
 pub struct Posting {
     pub fingerprint: Fingerprint,
     pub sequence: u32,
-    /// The bytes for each reader.
+    /// The bytes for each reader, plus [`Posting::ELSEWHERE`] unless they are inline.
     pub len: u32,
-    /// The distance between the parts for consecutive readers.
-    pub stride: u32,
-    /// Where the data is, or null if it is `inline`.
-    pub address: *const u8,
+    pub data: Contents,
+}
+
+impl Posting {
+    pub const ELSEWHERE: u32 = 1 << 31;
+}
+
+#[repr(C)]
+pub union Contents {
     pub inline: [u8; INLINE],
+    pub elsewhere: Elsewhere,
+}
+
+/// Where posted bytes lie, if not in their entry.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Elsewhere {
+    pub loan: Loan,
+    /// The distance between the parts for consecutive readers.
+    pub stride: usize,
+    /// They lie as in the program's buffer, which has a part for the poster too.
+    pub lent: bool,
 }
 
 /// The flag, the fingerprint and the first bytes of data share a cache line.
@@ -52,6 +73,7 @@ pub struct Boards {
     pub each: Box<[Board]>,
     /// How many members have set `awaited`.
     pub awaiting: Padded<AtomicU32>,
+    nonblocking: Mutex<Option<Arc<Boards>>>,
 }
 
 // SAFETY: only a board's owner writes its cells. Others read a posting, and the bytes that it points to,
@@ -66,9 +88,7 @@ impl Boards {
             fingerprint: Fingerprint::default(),
             sequence: 0,
             len: 0,
-            stride: 0,
-            address: std::ptr::null(),
-            inline: [0; INLINE],
+            data: Contents { inline: [0; INLINE] },
         };
         let board = || Board {
             entries: std::array::from_fn(|_| Entry {
@@ -79,7 +99,31 @@ impl Boards {
             awaited: Padded::default(),
             stages: UnsafeCell::new(Default::default()),
         };
-        Ok(Self { each: heap::filled(size, board)?, awaiting: Padded::default() })
+        Ok(Self {
+            each: heap::filled(size, board)?,
+            awaiting: Padded::default(),
+            nonblocking: Mutex::default(),
+        })
+    }
+
+    /// The second set, on which the members count the steps of nonblocking calls. The first to need it makes it.
+    pub fn for_nonblocking(&self) -> Result<Arc<Self>> {
+        let mut second = self.nonblocking.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(match &mut *second {
+            Some(boards) => boards,
+            None => second.insert(Arc::new(Self::new(self.each.len())?)),
+        }
+        .clone())
+    }
+
+    #[inline]
+    pub fn has_posted(&self, member: usize, step: u64) -> bool {
+        self.entry(member, step).step.load(Acquire) == step
+    }
+
+    /// The last step that all members are done with.
+    pub fn slowest(&self) -> u64 {
+        self.each.iter().map(|board| board.done.load(Acquire)).min().unwrap_or(0)
     }
 
     #[inline]

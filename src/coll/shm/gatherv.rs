@@ -1,15 +1,21 @@
 //! A gather whose parts may differ in length. The ranks share no size, so it always takes one step: a part that
 //! fits a segment is posted, and of any other only the length. That part then travels as a message.
 
-use super::steps::{Flow, Steps};
+use super::flow::Flow;
+use super::steps::Steps;
 use crate::Result;
-use crate::p2p::{Pattern, Request, Sink, mismatch};
+use crate::buffer::Slice;
+use crate::p2p::{Data, Pattern, Request, Sink, mismatch};
 use crate::transport::Envelope;
 
 pub fn gather(steps: &mut Steps) -> Result<()> {
-    let shape = &steps.call.shape;
+    let (call, mut messages) = (steps.call, Vec::new());
     steps.next_step();
-    let messages = if shape.rank == shape.root { collect(steps)? } else { contribute(steps)? };
+    if call.rank == call.root {
+        collect(steps, &mut messages)?
+    } else {
+        contribute(steps, &mut messages)?
+    }
     for request in messages {
         steps.endpoint.wait_until(steps.waiting(), |endpoint| endpoint.is_done(request))?;
         steps.endpoint.wait(request)?;
@@ -17,47 +23,51 @@ pub fn gather(steps: &mut Steps) -> Result<()> {
     steps.reclaim()
 }
 
-fn contribute(steps: &mut Steps) -> Result<Vec<Request>> {
-    let (root, part) = (steps.call.shape.root, steps.call.send.area(0));
-    if part.len() <= steps.segment {
-        steps.post_data(Flow::To(root), part, 1, (0, part.len()), true)?;
-        steps.done();
-        return Ok(Vec::new());
+/// Checks that the `len` bytes which `poster` gives fill the `part` that is to take them.
+#[inline(always)]
+pub fn check_length(poster: usize, len: usize, part: Slice) -> Result<()> {
+    #[cold]
+    fn refusal(poster: usize, len: usize, part: Slice) -> Result<()> {
+        let element = Data::from(part).element();
+        let sent = Envelope { source: poster as u16, len: len as u32, element, ..Envelope::default() };
+        Err(mismatch::uneven_part(&sent, part.buffer().datatype(), part.len()))
     }
-    steps.post_length(Flow::To(root), part.len())?;
-    steps.done();
-    let address = steps.member.context.address_of(root, steps.sequence as i32, steps.call.fingerprint);
-    Ok(vec![steps.endpoint.start_send(&address, part.clone(), false)?])
+    if len == part.len() { Ok(()) } else { refusal(poster, len, part) }
 }
 
-fn collect(steps: &mut Steps) -> Result<Vec<Request>> {
-    let (call, context) = (steps.call, &steps.member.context);
-    let (shape, mut messages) = (&call.shape, Vec::new());
-    for rank in shape.others().filter(|&rank| call.recv.area(rank).len() > steps.segment) {
+fn contribute(steps: &mut Steps, messages: &mut Vec<Request>) -> Result<()> {
+    let (root, part) = (steps.call.root, steps.call.send.whole);
+    if part.len() <= steps.member.segment {
+        steps.post_data(Flow::To(root), part, None, (0, part.len()), true)?;
+    } else {
+        steps.post_length(Flow::To(root), part.len())?;
+        let address = steps.member.context.address_of(root, steps.sequence as i32, steps.call.fingerprint);
+        messages.push(steps.endpoint.start_send(&address, &part.into(), false)?);
+    }
+    steps.done();
+    Ok(())
+}
+
+fn collect(steps: &mut Steps, messages: &mut Vec<Request>) -> Result<()> {
+    let (call, context, segment) = (steps.call, &steps.member.context, steps.member.segment);
+    let flow = Flow::To(call.root);
+    for rank in flow.posters(call.rank, call.size).filter(|&rank| call.recv.part(rank).len() > segment) {
         let (peer, tag) = (Some(context.group().member(rank)), Some(steps.sequence as i32));
         let pattern = Pattern { context: context.id(), peer, tag, fingerprint: call.fingerprint };
-        messages.push(steps.endpoint.start_receive(&pattern, Sink::Into(call.recv.area(rank).clone()))?);
+        messages.push(steps.endpoint.start_receive(&pattern, Sink::Into(call.recv.part(rank).into()))?);
     }
-    if !shape.in_place {
-        call.send.area(0).copy_to(call.recv.area(shape.rank));
+    if !call.in_place {
+        call.send.whole.copy_to(call.recv.part(call.rank));
     }
-    let postings = steps.read_any(Flow::To(shape.root))?;
-    for rank in shape.others() {
-        let (part, len) = (call.recv.area(rank), postings.stride(rank));
-        if len != part.len() {
-            let sent = Envelope {
-                source: rank as u16,
-                len: len as u32,
-                element: part.element(),
-                ..Envelope::default()
-            };
-            return Err(mismatch::uneven_part(&sent, part.buffer().datatype(), part.len()));
-        }
-        if len <= steps.segment {
-            // SAFETY: that rank has posted a part of this length.
-            part.unpack(0, unsafe { postings.part(rank, 0) });
+    steps.await_postings(flow)?;
+    let postings = steps.read(flow, |_| None)?;
+    for rank in flow.posters(call.rank, call.size) {
+        let (part, len) = (call.recv.part(rank), postings.len(rank));
+        check_length(rank, len, part)?;
+        if len <= segment {
+            postings.unpack(rank, 0, part, 0);
         }
     }
     steps.done();
-    Ok(messages)
+    Ok(())
 }

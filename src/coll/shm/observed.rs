@@ -1,28 +1,31 @@
 //! Reports postings to the observers as the messages that they stand for: one from each poster to each reader.
 
-use super::steps::{Flow, Steps, posters};
+use super::flow::Flow;
+use super::steps::Steps;
 use crate::Result;
+use crate::buffer::Slice;
 use crate::coll::Kind;
 use crate::coll::schedule::Area;
 use crate::p2p::Data;
 use crate::p2p::observer::{Event, Step};
 
 impl Steps<'_> {
-    /// This member is about to post `len` bytes for each reader, from `start` in each of the `parts` of `data`.
+    /// This member is about to post `len` bytes for each reader. If they are the program's, `source` has its data, the
+    /// distance between the readers' parts, and where in each part they start.
     #[cold]
     pub fn report_posting(
         &mut self,
         flow: Flow,
         len: usize,
-        source: Option<(&Data, usize, usize)>,
+        source: Option<(Slice, usize, usize)>,
     ) -> Result<()> {
-        let (shape, number) = (&self.call.shape, self.member.step as u32);
-        let area = if shape.kind == Kind::Bcast { Area::Recv(0) } else { Area::Send(0) };
-        for reader in shape.others().filter(|&reader| !matches!(flow, Flow::To(root) if root != reader)) {
-            let source =
-                source.map(|(data, parts, start)| (data, start + reader % parts * (data.len() / parts)));
+        let (call, number) = (self.call, self.step as u32);
+        let area = if call.kind == Kind::Bcast { Area::Recv(0) } else { Area::Send(0) };
+        let source = source.filter(|_| call.kind != Kind::Barrier);
+        for reader in flow.readers(call.rank, call.size).filter(|&reader| reader != call.rank) {
+            let source = source.map(|(data, stride, start)| (data, start + reader * stride));
             let step = Step { number, start: source.map(|(_, start)| (area, start)) };
-            let data = source.map(|(data, start)| data.slice(start, len));
+            let data = source.map(|(data, start)| Data::from(data.slice(start, len)));
             let peer = self.member.context.group().member(reader);
             let id = self.id();
             self.endpoint.emit(|| Event::Shared { id, peer, step, len, data: data.as_ref() })?;
@@ -30,16 +33,10 @@ impl Steps<'_> {
         Ok(())
     }
 
-    /// The same for bytes that are not the program's.
-    #[inline]
-    pub fn report_own_posting(&mut self, len: usize) -> Result<()> {
-        if self.endpoint.is_observed() { self.report_posting(Flow::Among, len, None) } else { Ok(()) }
-    }
-
     #[cold]
     pub fn report_reading(&mut self, flow: Flow) -> Result<()> {
-        let (shape, step) = (&self.call.shape, Step { number: self.member.step as u32, start: None });
-        for poster in posters(flow, shape.size).filter(|&poster| poster != shape.rank) {
+        let step = Step { number: self.step as u32, start: None };
+        for poster in flow.posters(self.call.rank, self.call.size) {
             let peer = self.member.context.group().member(poster);
             let id = self.id();
             self.endpoint.emit(|| Event::Read { id, peer, step })?;

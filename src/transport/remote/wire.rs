@@ -134,7 +134,7 @@ pub fn parse<'a>(packet: &mut &'a [u8]) -> Result<Record<'a>, Fault> {
         return Ok(Record::Note(note));
     }
     let header = Header::read(packet)?;
-    // Above all, an announcement's payload, which `check` adds, is too long to be taken for an address.
+    // Above all, an announcement's payload, which `check` adds, is too long to be taken for a loan.
     let expected = match header.envelope.kind {
         FrameKind::Eager | FrameKind::Data => header.envelope.len,
         FrameKind::Announce if usize::from(header.payload_len) > size_of::<u64>() => {

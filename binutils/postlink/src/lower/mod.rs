@@ -18,7 +18,7 @@ use wasmparser::{FunctionBody, Operator, Payload};
 pub struct Lowering<'a> {
     wasm: &'a [u8],
     outline: &'a Outline<'a>,
-    /// Without them, the memory is not shared.
+    /// Without them, the memory is not shared. It has a maximum all the same, so that a job can share it by one bit.
     threads: bool,
     /// That of C++'s exceptions. Cleanups are made to catch only those: `exit` and the end of a job unwind the stack
     /// with an exception of JavaScript, which must not run destructors, and neither must `longjmp`.
@@ -79,7 +79,7 @@ impl Reencode for Types {
     type Error = std::convert::Infallible;
 
     fn memory_type(&mut self, memory: wasmparser::MemoryType) -> MemoryType {
-        let (shared, maximum) = (self.threads, self.threads.then_some(MAX_PAGES));
+        let (shared, maximum) = (self.threads, Some(MAX_PAGES));
         MemoryType { memory64: false, shared, maximum, ..utils::memory_type(self, memory) }
     }
 

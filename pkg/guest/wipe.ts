@@ -1,9 +1,10 @@
 // Makes a memory that an earlier job has used as good as new.
 
 /** The system's page. One that was never written is only read here, and so still takes no room. */
-const PAGE_WORDS = 1024;
+export const PAGE_WORDS = 1024;
 
-function isZero(words: Int32Array, start: number): boolean {
+/** Of the page from the word `start`. */
+export function isZero(words: Int32Array, start: number): boolean {
   let bits = 0;
   for (let at = start; at < start + PAGE_WORDS; at += 4)
     bits |=

@@ -2,11 +2,17 @@
 //!
 //! Its bounds are checked once, when it is made. After that any range of the stream can be read or written.
 
+mod parts;
+mod slice;
+
+pub use parts::{Parts, part};
+pub use slice::Slice;
+
 use crate::datatype::plan::Piece;
 use crate::datatype::walk::walk;
-use crate::datatype::{Basic, Datatype, MAX_BYTES, overlap};
+use crate::datatype::{Datatype, MAX_BYTES, overlap};
 use crate::memory::{Move, Region, staged};
-use crate::{Class, Error, Result, bail, helpers};
+use crate::{Result, bail, helpers};
 
 #[derive(Clone)]
 pub struct Buffer {
@@ -70,27 +76,33 @@ impl Buffer {
         } else {
             locate(region.len(), origin, count, datatype)?
         };
-        Ok(Self {
+        Ok(Self::located(region, origin, count, datatype, (low, span)))
+    }
+
+    /// Like `new`, for one whose hull is known to have this start and length.
+    #[inline(always)]
+    pub(crate) fn located(
+        region: Region,
+        origin: i64,
+        count: usize,
+        datatype: &Datatype,
+        (low, span): (usize, usize),
+    ) -> Self {
+        let len = count * datatype.size();
+        let contiguous = datatype.is_contiguous(count) || len == 0;
+        Self {
             hull: region.slice(low, span),
             origin: origin - low as i64,
             count,
             len,
-            contiguous: contiguous || len == 0,
+            contiguous,
             datatype: datatype.clone(),
-        })
-    }
-
-    /// The `count` elements that fill `region`, unless the type has padding or they are too many.
-    #[inline(always)]
-    pub fn of_basic(region: Region, count: usize, basic: Basic) -> Option<Self> {
-        let (datatype, len) = (Datatype::basic(basic), region.len());
-        let fills = datatype.is_contiguous(count) && count.checked_mul(basic.size()) == Some(len);
-        (fills && len <= MAX_BYTES).then(|| Self { count, datatype, ..Self::bytes(region) })
+        }
     }
 
     /// All of a region, as `MPI_BYTE`.
     #[inline]
-    pub fn bytes(region: Region) -> Self {
+    pub const fn bytes(region: Region) -> Self {
         let len = region.len();
         Self { hull: region, origin: 0, count: len, len, contiguous: true, datatype: Datatype::BYTE }
     }
@@ -216,7 +228,7 @@ impl Buffer {
     }
 
     /// Whether the two share a byte. It may miss an overlap when both have hundreds of interleaved runs.
-    #[inline]
+    #[inline(always)]
     pub fn overlaps(&self, other: &Buffer) -> bool {
         self.hull.overlaps(&other.hull) && (self.contiguous && other.contiguous || self.meets(other))
     }
@@ -267,90 +279,5 @@ pub fn pack_size(count: usize, datatype: &Datatype) -> Result<usize> {
     match count.saturating_mul(datatype.size()) {
         size @ ..=MAX_BYTES => Ok(size),
         _ => bail!(Count, "{count} × {datatype} packs to more than {MAX_BYTES} bytes; pack it in pieces"),
-    }
-}
-
-/// One buffer for each rank of a `v` or `w` call.
-#[derive(Clone)]
-pub struct Parts(Vec<Buffer>);
-
-impl Parts {
-    /// Part `i` has `counts[i]` elements and starts `displs[i]` extents after byte `origin`.
-    pub fn new(
-        region: Region,
-        origin: i64,
-        counts: &[usize],
-        displs: &[i64],
-        datatype: &Datatype,
-    ) -> Result<Self> {
-        Self::build(region, origin, counts, displs, &|_| datatype, Some(datatype.extent()))
-    }
-
-    /// Part `i` has `counts[i]` elements of `datatypes[i]` and starts `displs[i]` bytes after byte `origin`.
-    pub fn mixed(
-        region: Region,
-        origin: i64,
-        counts: &[usize],
-        displs: &[i64],
-        datatypes: &[Datatype],
-    ) -> Result<Self> {
-        if datatypes.len() != counts.len() {
-            bail!(
-                Arg,
-                "there are {} counts but {} types; each rank needs one of each",
-                counts.len(),
-                datatypes.len()
-            );
-        }
-        Self::build(region, origin, counts, displs, &|rank| &datatypes[rank], None)
-    }
-
-    fn build<'a>(
-        region: Region,
-        origin: i64,
-        counts: &[usize],
-        displs: &[i64],
-        datatype: &dyn Fn(usize) -> &'a Datatype,
-        extent: Option<i64>,
-    ) -> Result<Self> {
-        if displs.len() != counts.len() {
-            bail!(
-                Arg,
-                "there are {} counts but {} displacements; each rank needs one of each",
-                counts.len(),
-                displs.len()
-            );
-        }
-        let mut parts = Vec::with_capacity(counts.len());
-        for (rank, (&count, &displ)) in counts.iter().zip(displs).enumerate() {
-            let start = origin.saturating_add(displ.saturating_mul(extent.unwrap_or(1)));
-            let part = Buffer::new(region, start, count, datatype(rank)).map_err(|error| {
-                let room = region.len();
-                let problem = match reach(start, count.min(MAX_BYTES), datatype(rank)) {
-                    _ if error.class() != Class::Buffer => return Error::new(error.class(), format!("in rank {rank}'s part, {error}")),
-                    Some((low, high)) if (0..room as i64).contains(&low) => format!("end at byte {high}"),
-                    Some((low, _)) => format!("start at byte {low}"),
-                    None => format!("start at byte {start}"),
-                };
-                let cure = match extent {
-                    Some(extent) => format!(
-                        "displacements count extents, and this type's is {extent} bytes. To interleave the parts, resize the type to the distance between their starts"
-                    ),
-                    None => "here displacements count bytes".into(),
-                };
-                let part = format!("a count of {count} at displacement {displ}");
-                Error::new(Class::Buffer, format!("rank {rank}'s part would {problem} of {room} ({part}): {cure}"))
-            });
-            parts.push(part?);
-        }
-        Ok(Self(parts))
-    }
-
-    pub fn buffers(&self) -> &[Buffer] {
-        &self.0
-    }
-
-    pub fn into_buffers(self) -> Vec<Buffer> {
-        self.0
     }
 }
