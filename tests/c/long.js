@@ -25,9 +25,11 @@ test('requests that fill the heap are reported as that, and not as a crash of th
 
 test('a world keeps its workers through C jobs with different limits on memory', async () => {
   const [{ wasm }, ranks] = [await program('programs/long.c'), await createWorld({ ranks: 2 })];
+  const runWith = (memoryBytes) => ranks.run({ wasm, memoryBytes }, { args: ['1', '1'] });
+  // A world's first C job replaces the workers that have the lean engine, so they are marked after it.
+  await runWith(64 << 20);
   await ranks.run(() => void Object.assign(globalThis, { marked: true }));
-  for (const memoryBytes of [64 << 20, 32 << 20, undefined])
-    await ranks.run({ wasm, memoryBytes }, { args: ['1', '1'] });
+  for (const memoryBytes of [32 << 20, undefined, 64 << 20]) await runWith(memoryBytes);
   const { results } = await ranks.run(() => globalThis.marked).finally(() => ranks.close());
   assert.deepEqual(results, [true, true]);
 });
