@@ -4,7 +4,7 @@
 // alloc     buffers come from mpi.alloc, and are otherwise ordinary typed arrays
 // by-hand   `strided` packs its column with a loop, and otherwise passes a view
 // extras    the cases are allreduce_number and bcast_object
-import { measure, parseArguments, smallObject } from './measure.js';
+import { measure, parseArguments, smallObject, subjectOf } from './measure.js';
 
 function stepsOf(comm, mpi, allocate, byHand) {
   const { rank, size } = comm;
@@ -66,12 +66,9 @@ export default function bench(comm, mpi) {
   const allocate = (length) =>
     args.includes('alloc') ? mpi.alloc(Float64Array, length) : new Float64Array(length);
   const subject = {
-    rank: comm.rank,
+    ...subjectOf(comm),
     size: comm.size,
     allocate,
-    barrier: () => comm.barrier(),
-    max: (number) => comm.allreduce(number, 'max'),
-    print: (line) => console.log(line),
     steps: stepsOf(comm, mpi, allocate, args.includes('by-hand')),
     repeat(count, work, step) {
       for (let i = 0; i < count; i++) {

@@ -87,6 +87,14 @@ async function verify(name, expected, work, step) {
   }
 }
 
+/** What `timeCase` needs of a rank that passes its messages by Tutti. */
+export const subjectOf = (comm) => ({
+  rank: comm.rank,
+  barrier: () => comm.barrier(),
+  max: (number) => comm.allreduce(number, 'max'),
+  print: (line) => console.log(line),
+});
+
 const epochMs = () => performance.timeOrigin + performance.now();
 
 /** Times `repeat(steps)` and prints its batches, as timing.h does. `label` is "case bytes". */

@@ -1,4 +1,4 @@
-/* How bench.c and varied.c time a case. */
+/* How the micro-benchmarks in C time a case. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

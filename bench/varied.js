@@ -2,7 +2,7 @@
 //   tutti run -n 2 bench/varied.js [SECONDS_PER_CASE [CASE]] [alloc]
 //
 // alloc     buffers come from mpi.alloc, and are otherwise ordinary typed arrays
-import { timeCase } from './measure.js';
+import { subjectOf, timeCase } from './measure.js';
 
 const [EXTRAS, PLACES, BURST, LONGEST] = [4, 16, 32, 131072];
 const SHORT = [1, 1024];
@@ -125,12 +125,7 @@ export default async function varied(comm, mpi) {
   const allocate = () =>
     mpi.args.includes('alloc') ? mpi.alloc(Float64Array, capacity) : new Float64Array(capacity);
   const [sendable, receivable] = [allocate(), allocate()];
-  const subject = {
-    rank: comm.rank,
-    barrier: () => comm.barrier(),
-    max: (number) => comm.allreduce(number, 'max'),
-    print: (line) => console.log(line),
-  };
+  const subject = subjectOf(comm);
   // Every rank draws the same numbers.
   const draws = new Uint32Array([1, 0]);
 

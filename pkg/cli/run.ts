@@ -1,5 +1,4 @@
 /** `tutti run`: runs a program's file on this machine's cores, with the terminal as its input and output. */
-
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { pathToFileURL } from 'node:url';

@@ -32,10 +32,6 @@ impl Parts {
         Ok(Self(parts))
     }
 
-    pub fn buffers(&self) -> &[Buffer] {
-        &self.0
-    }
-
     pub fn into_buffers(self) -> Vec<Buffer> {
         self.0
     }

@@ -213,7 +213,7 @@ impl Endpoint {
     }
 
     #[inline(always)]
-    pub(super) fn has_only_frames_to_await(&self) -> bool {
+    fn has_only_frames_to_await(&self) -> bool {
         let Protocol { outbox, requests, .. } = &self.protocol;
         self.progress.polled.is_empty() && !outbox.has_backlog() && requests.woken.is_empty()
     }

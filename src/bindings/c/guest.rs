@@ -177,6 +177,7 @@ impl Guest {
         self.check(out.address, out.width())
     }
 
+    #[inline(always)]
     pub fn read(&self, address: u64, bytes: &mut [u8]) -> Result<()> {
         self.check(address, bytes.len())?;
         if !bytes.is_empty() {
@@ -197,12 +198,7 @@ impl Guest {
     #[inline]
     pub fn get(&self, from: Ptr) -> Result<i64> {
         let mut bytes = [0; 8];
-        self.check(from.address, from.width())?;
-        GuestMemory.read(
-            self.table_base,
-            Runs::single(from.address as usize, from.width()),
-            &mut bytes[..from.width()],
-        );
+        self.read(from.address, &mut bytes[..from.width()])?;
         Ok(widen(&bytes[..from.width()]))
     }
 

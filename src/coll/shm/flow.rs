@@ -56,6 +56,18 @@ impl Flow {
     }
 }
 
+/// The member that is number `index` among those other than `own`. A poster's copy has its parts in that order.
+#[inline(always)]
+pub fn nth_other(index: usize, own: usize) -> usize {
+    index + usize::from(index >= own)
+}
+
+/// The inverse of [`nth_other`].
+#[inline(always)]
+pub fn index_among_others(member: usize, own: usize) -> usize {
+    member - usize::from(member > own)
+}
+
 /// A range of members, less one.
 #[derive(Clone, Copy)]
 pub struct Others {

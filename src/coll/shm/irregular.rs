@@ -4,7 +4,7 @@
 //! The ranks share no size, so they cannot know beforehand whether the parts fit a segment. A poster whose parts do
 //! not posts nothing. Every rank sees that, and they all go on with a schedule.
 
-use super::flow::Flow;
+use super::flow::{Flow, index_among_others, nth_other};
 use super::gatherv::check_length;
 use super::steps::Steps;
 use crate::Result;
@@ -29,7 +29,7 @@ pub fn exchange(steps: &mut Steps) -> Result<bool> {
     for poster in flow.posters(rank, call.size).filter(|_| all_fit) {
         let (ends, bytes) = postings.copied(poster).split_at(parts * END_BYTES);
         let end = |index: usize| u32::from_ne_bytes(ends.as_chunks().0[index]) as usize;
-        let index = if parts == 1 { 0 } else { rank - usize::from(rank > poster) };
+        let index = if parts == 1 { 0 } else { index_among_others(rank, poster) };
         let (part, target) =
             (&bytes[index.checked_sub(1).map_or(0, end)..end(index)], call.recv.part(poster));
         check_length(poster, part.len(), target)?;
@@ -42,7 +42,7 @@ pub fn exchange(steps: &mut Steps) -> Result<bool> {
 #[inline(always)]
 fn post(steps: &mut Steps, flow: Flow, parts: usize) -> Result<bool> {
     let (send, rank) = (&steps.call.send, steps.call.rank);
-    let part = |index| send.part(index + usize::from(index >= rank));
+    let part = |index| send.part(nth_other(index, rank));
     let total = (0..parts).fold(parts * END_BYTES, |sum, index| sum.saturating_add(part(index).len()));
     if total > steps.member.segment {
         return steps.post_length(flow, 0).map(|()| false);

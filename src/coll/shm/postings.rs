@@ -1,6 +1,7 @@
 //! Reading what the members have posted at a step.
 
 use super::board::{Boards, Elsewhere, Posting};
+use super::flow::index_among_others;
 use crate::buffer::Slice;
 use crate::edition::FULL;
 use crate::memory::{Loan, PeerMemory, Region};
@@ -47,7 +48,7 @@ impl<'a> Postings<'a> {
     #[inline(always)]
     pub fn part(&self, poster: usize, index: usize) -> Part<'a> {
         let (posting, len) = (self.of(poster), self.len(poster));
-        let among_copies = index - usize::from(index > poster);
+        let among_copies = index_among_others(index, poster);
         let start = if posting.len & Posting::ELSEWHERE == 0 {
             // SAFETY: the flag says which field was written.
             unsafe { posting.data.inline.as_ptr().wrapping_add(among_copies * len) }

@@ -1,7 +1,7 @@
 //! What one member does on the boards during one call: post, wait, read, and say that it is done.
 
 use super::board::{Boards, Contents, ENTRIES, Elsewhere, IN_FIRST_LINE, INLINE, Posting};
-use super::flow::Flow;
+use super::flow::{Flow, nth_other};
 use super::member::Member;
 use super::postings::Postings;
 use crate::buffer::Slice;
@@ -166,8 +166,7 @@ impl<'a> Steps<'a> {
         let (rank, parts) = (self.call.rank, if part.is_some() { self.call.size - 1 } else { 1 });
         self.post(flow, parts, len, |bytes| {
             for index in 0..parts {
-                let reader = index + usize::from(index >= rank);
-                data.pack(reader * stride + start, &mut bytes[index * len..][..len]);
+                data.pack(nth_other(index, rank) * stride + start, &mut bytes[index * len..][..len]);
             }
             Ok(())
         })
