@@ -7,6 +7,7 @@ import { TuttiError } from '../error.ts';
 import { isWasm } from '../guest/binary.ts';
 import type { WasmProgram } from '../guest/launch.ts';
 import { ownStreams } from './c-streams.ts';
+import { showStatus } from './streams.ts';
 
 export interface CFlags {
   check?: boolean;
@@ -71,10 +72,9 @@ export const buildFailure = (diagnostics: string) =>
 
 export async function compileSource(path: string, flags: CFlags): Promise<Uint8Array<ArrayBuffer>> {
   const args = [path, OPENMP_IF_INCLUDED, ...(flags.check ? ['--check'] : []), ...(flags.cflags ?? [])];
-  const status = (text: string) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   const { ok, wasm, diagnostics } = await buildCached(args, {
-    onProgress: () => status(`compiling ${path}...`),
-  }).finally(() => status(''));
+    onProgress: () => showStatus(`compiling ${path}...`),
+  }).finally(() => showStatus(''));
   if (!ok) throw buildFailure(diagnostics);
   if (!wasm) throw new TuttiError('invalid-argument', '--cflags stops before a program is linked');
   process.stderr.write(diagnostics);

@@ -27,3 +27,8 @@ export function exitOnWriteErrors(): void {
     };
   }
 }
+
+/** Says on a terminal what the command is busy with, in place of what it said last. */
+export function showStatus(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}

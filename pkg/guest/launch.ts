@@ -2,17 +2,16 @@
 
 import { TuttiError } from '../error.ts';
 import { cores } from '../platform.ts';
-import { isA, isBytes } from '../values/realm.ts';
+import { isA } from '../values/realm.ts';
 import type { Launch, Workers } from '../worker/runtime.ts';
 import { bytesIn } from './binary.ts';
+import { newCounts } from './counts.ts';
 import { loadExecutable } from './executable.ts';
 import { ExtraWorkers } from './extra-workers.ts';
-import { bulkOf } from './files/bulk.ts';
-import { DEFAULT_QUOTA, MemoryFiles } from './files/memory.ts';
-import { type FileCall, serveFileCall } from './files/remote.ts';
-import { inputOf, PIPES, type Streams } from './files/streams.ts';
-import type { FileSystem, Files } from './files/system.ts';
-import { mapFolder } from './folder.ts';
+import { checkArgs, JobFiles } from './files/job.ts';
+import type { FileCall } from './files/remote.ts';
+import type { Streams } from './files/streams.ts';
+import type { Files } from './files/system.ts';
 import { type Manifest, withSharedMemory } from './format.ts';
 import { RankMemories, reachEachOther } from './memories.ts';
 import { partition } from './partition/host.ts';
@@ -56,8 +55,6 @@ export interface WasmProgram {
   memories?: number | undefined;
 }
 
-const MAX_MISSING = 100;
-
 const invalid = (message: string) => new TuttiError('invalid-argument', message);
 
 /** The program as it runs where ranks reach each other's memories, if it can. */
@@ -76,12 +73,6 @@ async function locateRunner(url: WasmProgram['runnerUrl']): Promise<string> {
   return new URL(url, globalThis.document?.baseURI ?? globalThis.location?.href).href;
 }
 
-/** Input that is given whole is a file, as if it were redirected. An iterable is a pipe. */
-function streamsFor(stdin: unknown = ''): Streams {
-  if (typeof stdin === 'string') return streamsFor(new TextEncoder().encode(stdin));
-  return isBytes(stdin) ? { ...PIPES, stdin: inputOf(stdin) } : PIPES;
-}
-
 /** @internal It would bring the engine into the published types. */
 export async function launchWasm(
   program: WasmProgram,
@@ -89,13 +80,10 @@ export async function launchWasm(
   args: unknown = [],
   stdin?: unknown,
 ): Promise<Launch> {
-  const { wasm, name = 'a.out', env = {}, folder, onFiles, memoryBytes, multiMemory, memories } = program;
-  if (!Array.isArray(args) || !args.every((arg) => typeof arg === 'string')) {
-    throw invalid("a C program's args must be an array of strings, as in ['100', 'input.txt']");
-  }
+  const { wasm, name = 'a.out', env = {}, memoryBytes, multiMemory, memories } = program;
+  checkArgs('C', args, program);
   if (memoryBytes !== undefined && !(memoryBytes > 0))
     throw invalid(`memoryBytes must be positive, not ${memoryBytes}`);
-  if (folder !== undefined && program.files) throw invalid('a C program takes `files` or `folder`, not both');
   const [executable, runner] = await Promise.all([loadExecutable(wasm), locateRunner(program.runnerUrl)]);
   const { module, manifest, lines } = executable;
   const spawns = WebAssembly.Module.imports(module).some(({ name }) => name.startsWith('MPI_Comm_spawn'));
@@ -108,27 +96,7 @@ export async function launchWasm(
   const reaches = !crowded && reachEachOther(module, ranks, multiMemory);
   const reachable = reaches ? await sharedForm(runnable.wasm, runnable.module, manifest) : undefined;
 
-  const memory = new MemoryFiles({ 'tmp/': '', ...program.files }, DEFAULT_QUOTA, true);
-  const { files: base, current } =
-    folder === undefined ? { files: memory, current: undefined } : mapFolder(folder);
-  const bulk = bulkOf(base);
-  const streams = program.streams ?? streamsFor(stdin);
-  const input = typeof streams.stdin === 'string' ? undefined : streams.stdin;
-  const open = new Set<number>();
-  const missing = new Set<string>();
-  const tracked: Pick<FileSystem, 'open' | 'close'> = {
-    open(path, mode) {
-      if (missing.size < MAX_MISSING) missing.add(path.slice(1));
-      const handle = base.open(path, mode);
-      missing.delete(path.slice(1));
-      open.add(handle);
-      return handle;
-    },
-    close(handle) {
-      open.delete(handle);
-      base.close(handle);
-    },
-  };
+  const files = new JobFiles(program, stdin);
   let closed = false;
   let threads: ThreadHost | undefined;
   let shared: RankMemories | undefined;
@@ -140,12 +108,12 @@ export async function launchWasm(
     lines,
     args: [name, ...args],
     env,
-    folder: current,
-    streams: { ...streams, stdin: typeof streams.stdin === 'string' ? streams.stdin : 'file' },
+    folder: files.current,
+    streams: files.streams,
     memoryBytes,
     multiMemory,
     cores: cores(),
-    counts: new Int32Array(new SharedArrayBuffer(20)),
+    counts: newCounts(),
   };
   return {
     runner,
@@ -161,7 +129,7 @@ export async function launchWasm(
         ({ kind: 'launch', runner, program: { ...launched, windows, ...own } }) as const;
       const alike = () => Array.from({ length: ranks }, () => having({}));
       const workers = new ExtraWorkers(job.pool);
-      const programs = new Programs({ name, executable }, base, program.findProgram);
+      const programs = new Programs({ name, executable }, files.system, program.findProgram);
       spawner = new Spawner(job, workers, programs, launched, having);
       // A used memory may be larger than the program has made it, and a wild pointer into the rest would pass `check`.
       const shares = reachable && !job.check && RankMemories.areAtHand(job.pool, memoryBytes);
@@ -192,9 +160,7 @@ export async function launchWasm(
         threads?.supply();
         return spawner?.supplyThreads();
       }
-      const call = message as FileCall;
-      const files = call.method in tracked ? tracked : base;
-      serveFileCall({ files, bulk, input }[call.target] ?? files, call);
+      files.serve(message as FileCall);
       wake();
     },
     onEnded: (rank) => spawner?.ended(rank),
@@ -203,9 +169,7 @@ export async function launchWasm(
       spawner?.close();
       shared?.release(threads?.close() ?? true);
       if (pool) closeWindows(pool);
-      // A rank that was stopped has closed nothing.
-      for (const handle of open) tracked.close(handle);
-      onFiles?.(memory.written(), [...missing]);
+      files.close();
     },
   };
 }

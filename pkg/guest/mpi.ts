@@ -1,5 +1,5 @@
 /**
- * Connects a C program to the engine's C binding (src/bindings/c). The program's imports are the engine's own
+ * Connects a wasm program to the engine's C binding (src/bindings/c). The program's imports are the engine's own
  * exports, so a call goes from wasm to wasm, and the engine reaches back through its function table.
  */
 
@@ -28,6 +28,9 @@ const tableBases = new WeakMap<WebAssembly.Table, number>();
 const WINDOWS_ENTRY = (1 + MAX_PEERS) * ROUTINES.length;
 const TABLE_ENTRIES = WINDOWS_ENTRY + ROUTINES.length;
 
+/** `mpi.h` names the first. A side module of Pyodide can import only from the second. */
+const IMPORT_MODULES = ['mpi', 'env'];
+
 /** A pointer or a `size_t`: a `bigint` in a 64-bit program. */
 type Word = number | bigint;
 
@@ -37,6 +40,9 @@ interface GuestExports {
   malloc(bytes: Word): Word;
   free(address: Word): void;
 }
+
+/** An instance, or what stands for one that exports these under other names. */
+export type Guest = WebAssembly.Instance | { exports: GuestExports };
 
 export interface MpiOptions {
   /** What `MPI_Get_processor_name` gives. */
@@ -75,7 +81,7 @@ export interface Mpi {
   /** The program's `mpi` import module. */
   imports: WebAssembly.ModuleImports;
   /** Call it before the program runs. */
-  attach(instance: WebAssembly.Instance): void;
+  attach(instance: Guest): void;
   /** Set by `attach` on the first thread of a program with threads. `doorbell` is an address in the heap. */
   shared?: { token: number; doorbell: number };
   /** Call it when a thread has ended. */
@@ -107,7 +113,7 @@ export function openMpi(
   const imports: WebAssembly.ModuleImports = Object.create(null);
   for (const { module, name } of WebAssembly.Module.imports(program)) {
     // Only the binding's exports have this prefix. The engine's others would give away the heap.
-    if (module !== 'mpi' || !name.startsWith('MPI_')) continue;
+    if (!IMPORT_MODULES.includes(module) || !name.startsWith('MPI_')) continue;
     imports[name] = (engine[wide ? name.replace('MPI_', 'MPI64_') : name] ??
       unsupported(name)) as () => never;
   }
@@ -144,7 +150,7 @@ export function openMpi(
       const hooks = {
         ...joinWindows(memory, byWasm),
         ...options.spawn,
-        memoryBytes: () => (partition ? sizeOf(instance) : bytesOf(memory)),
+        memoryBytes: () => (partition ? sizeOf(instance as WebAssembly.Instance) : bytesOf(memory)),
         usesSessions: 'MPI_Session_init' in imports,
         runningThreads: () => threads?.running(),
         ended: () => options.fail(new TuttiError('aborted', 'the job has ended')),

@@ -2,9 +2,9 @@
 
 import { TuttiError } from '../error.ts';
 import type { Runner, Runtime } from '../worker/runtime.ts';
+import { Count, count, giveUp } from './counts.ts';
 import { mpiFiles } from './files/mpi.ts';
 import type { CurrentFolder } from './files/paths.ts';
-import { connectFiles } from './files/remote.ts';
 import type { Streams } from './files/streams.ts';
 import { type Mpi, openMpi } from './mpi.ts';
 import { limitNote, type Partition } from './partition/rank.ts';
@@ -12,6 +12,7 @@ import { Fault, type FaultKind, Program } from './program.ts';
 import type { SharedWindows } from './shared-windows/rank.ts';
 import { spawnHooks } from './spawn/requests.ts';
 import { formatFrames } from './stack.ts';
+import { filesOf, hostnameOf, inputOf, warnOnce } from './surroundings.ts';
 import { deadlockError, siteOf, threadName } from './threads/deadlock.ts';
 import type { ThreadRole } from './threads/host.ts';
 import { Ending, Word } from './threads/state.ts';
@@ -41,14 +42,9 @@ export interface LaunchedProgram {
   windows?: SharedWindows | string | undefined;
   /** For a spawned rank: the number in the job of its world's rank 0. */
   worldStart?: number;
-  /** Shared by the ranks of this machine that were started together: how many have started, are ready, have ended, omitted `MPI_Finalize`, and had a warning. */
+  /** By `Count`. */
   counts: Int32Array;
 }
-
-const [STARTED, READY, ENDED, UNFINALIZED, WARNED] = [0, 1, 2, 3, 4];
-
-/** How long a rank that gives up lets the others go on. */
-const GRACE_MILLISECONDS = 300;
 
 const CODES = {
   refused: 'invalid-argument',
@@ -57,17 +53,10 @@ const CODES = {
   crash: 'rank-failed',
 } as const satisfies Record<FaultKind, string>;
 
-const filesOf = (runtime: Runtime) =>
-  connectFiles(
-    (call) => runtime.notify(call),
-    (ready) => runtime.waitUntil(ready),
-  );
-
 function systemOf(runtime: Runtime, { args, env, folder, streams }: LaunchedProgram): System {
   const { files, input } = filesOf(runtime);
   // As under mpirun, the other ranks read /dev/null.
   const stdin = runtime.rank === 0 ? streams.stdin : 'device';
-  let piece: Uint8Array = new Uint8Array();
   return {
     ...realClockAndRandom((milliseconds) => runtime.sleep(milliseconds)),
     args,
@@ -75,36 +64,17 @@ function systemOf(runtime: Runtime, { args, env, folder, streams }: LaunchedProg
     files,
     folder,
     streams: { ...streams, stdin: stdin === 'file' ? input : stdin },
-    read(length, at) {
-      if (at !== undefined) return input.read(at, length);
-      if (piece.length === 0) piece = runtime.read();
-      const part = piece.subarray(0, length);
-      piece = piece.subarray(part.length);
-      return part;
-    },
+    read: inputOf(runtime, input),
     write: (stream, data) => runtime.write(stream, data),
   };
 }
 
 /** The first rank of a machine gets the code optimised, for all of them. */
 function warmOnce(counts: Int32Array, instance: WebAssembly.Instance): void {
-  if (Atomics.add(counts, STARTED, 1) > 0) return void Atomics.wait(counts, READY, 0, 2 * WARM_MILLISECONDS);
+  if (Atomics.add(counts, Count.started, 1) > 0)
+    return void Atomics.wait(counts, Count.ready, 0, 2 * WARM_MILLISECONDS);
   warmUp(instance);
-  count(counts, READY);
-}
-
-function count(counts: Int32Array, index: number): void {
-  Atomics.add(counts, index, 1);
-  Atomics.notify(counts, index);
-}
-
-/** Often every rank gives up and only rank 0 says why. Failing the job at once would lose its words. */
-function giveUp(counts: Int32Array, size: number): void {
-  count(counts, ENDED);
-  const deadline = performance.now() + GRACE_MILLISECONDS;
-  for (let ended = Atomics.load(counts, ENDED); ended < size; ended = Atomics.load(counts, ENDED)) {
-    if (Atomics.wait(counts, ENDED, ended, deadline - performance.now()) === 'timed-out') return;
-  }
+  count(counts, Count.ready);
 }
 
 /** The program of a rank, as one of the rank's workers runs it. */
@@ -169,7 +139,7 @@ class Guest {
     this.#program = new Program(module, {
       system: threads?.share(system) ?? system,
       rank,
-      hostname: this.#hostname,
+      hostname: hostnameOf(this.#runtime),
       cores,
       localRanks,
       lines,
@@ -181,10 +151,6 @@ class Guest {
     });
   }
 
-  get #hostname(): string {
-    return `tutti-${this.#runtime.host}`;
-  }
-
   /** `token` is for a thread that joins the main one. */
   #openMpi(token?: number): Mpi {
     const { module, multiMemory, partition, given, folder, windows } = this.#launched;
@@ -192,12 +158,9 @@ class Guest {
     // MPI may use a file while the program waits for one, so the two have a connection each.
     const { files, bulk } = filesOf(this.#runtime);
     return openMpi(this.#runtime, module, {
-      hostname: this.#hostname,
+      hostname: hostnameOf(this.#runtime),
       files: mpiFiles(files, bulk, (name) => this.#program.pathOf(name)),
-      warnOnce: (text) => {
-        if (Atomics.add(this.#launched.counts, WARNED, 1) === 0)
-          this.#runtime.write('stderr', new TextEncoder().encode(text));
-      },
+      warnOnce: (text) => warnOnce(this.#runtime, this.#launched.counts, text),
       multiMemory,
       partition,
       peers: given?.peers,
@@ -263,9 +226,9 @@ class Guest {
 
   #succeed(): void {
     const { counts } = this.#launched;
-    count(counts, ENDED);
+    count(counts, Count.ended);
     this.#threads?.awaitSystemCalls();
-    if (this.#joined().close() === 'running' && Atomics.add(counts, UNFINALIZED, 1) === 0) {
+    if (this.#joined().close() === 'running' && Atomics.add(counts, Count.unfinalized, 1) === 0) {
       const warning = `warning: rank ${this.#runtime.rank} exited without calling MPI_Finalize\n`;
       this.#runtime.write('stderr', new TextEncoder().encode(warning));
     }
