@@ -152,7 +152,8 @@ inNode('what does not compile, or is no submission', async () => {
   await refused({ 'a.js': 'export const main = () => {};' }, /export default/);
   await refused({ 'a.js': '', 'b.js': '' }, /main\.js/);
   await refused({ 'a.js': '', 'a.c': '' }, /a mix/);
-  await refused({ 'a.py': '' }, /no such file/);
+  await refused({ 'a.f90': '' }, /no such file/);
+  await refused({ 'a.py': '' }, /refuses Python.*no sandbox/);
   await refused({ 'a.c': [...'int main() {}'].join('\0') }, /UTF-16/);
   await refused({ 'a.c': ' '.repeat(129 << 10) }, /larger than 128 KiB/);
 });

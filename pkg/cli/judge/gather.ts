@@ -3,8 +3,10 @@ import {
   isBuildFile,
   isCode,
   isLitter,
+  isPython,
   isSubmitted,
   listed,
+  NO_PYTHON,
   ownWork,
   properName,
 } from '../../judge/build/names.ts';
@@ -77,6 +79,7 @@ function whyNoCode(entries: Entry[]): string {
   if (link) return `${link.path} is a symbolic link`;
   const packed = entries.find(({ path }) => OTHER_ARCHIVE.test(path));
   if (packed) return `the judge opens only zip, tar and tar.gz files, and not ${packed.path}`;
+  if (entries.some(({ path }) => isPython(path))) return NO_PYTHON;
   return entries.length === 0
     ? 'it is empty'
     : `it has no C, C++ or JavaScript file, only ${pathsOf(entries)}`;

@@ -10,8 +10,10 @@ import {
   isBuildFile,
   isCode,
   isLitter,
+  isPython,
   leftoverWords,
   listed,
+  NO_PYTHON,
   ownWork,
   properName,
   stemOf,
@@ -67,7 +69,8 @@ export function languageOf(files: TextFiles, { languages }: Problem, notes: stri
   const names = Object.keys(files);
   const [sources, scripts] = [names.filter(isSource), names.filter(isScript)];
   const kinds = 'a submission is C (.c), C++ (.cpp) or JavaScript (.js), but this has';
-  if (sources.length + scripts.length === 0) throw new Rejection(`${kinds} no such file`);
+  if (sources.length + scripts.length === 0)
+    throw new Rejection(names.some(isPython) ? NO_PYTHON : `${kinds} no such file`);
   if (sources.length === 0 || scripts.length === 0) return sources.length > 0 ? 'c' : 'js';
   const language = languages.length === 1 ? languages[0] : names.some(isBuildFile) && 'c';
   if (!language) throw new Rejection(`${kinds} a mix: ${listed([...sources, ...scripts])}`);

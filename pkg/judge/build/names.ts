@@ -8,6 +8,9 @@ export const stemOf = (path: string): string => baseOf(path).replace(/\.[^.]*$/,
 export const depthOf = (path: string): number => path.split('/').length;
 
 export const isCode = (path: string): boolean => isSource(path) || isScript(path);
+export const isPython = (path: string): boolean => /\.(py|ipynb)(\.txt)?$/i.test(path);
+export const NO_PYTHON =
+  'the judge refuses Python, since Pyodide, which runs it, is no sandbox: a program could reach the machine that judges it';
 export const isMakefile = (path: string): boolean => /^(GNU)?makefile$/i.test(baseOf(path));
 export const isCMakeLists = (path: string): boolean => /^CMakeLists\.txt$/i.test(baseOf(path));
 /** It says how to build the program, or is included by a file that does. */
