@@ -228,7 +228,7 @@ function options(target) {
       PACKAGE_VERSION: JSON.stringify(manifest.version),
       PACKAGE_DESCRIPTION: JSON.stringify(manifest.description),
     },
-    loader: { '.h': 'text', '.c': 'text' },
+    loader: { '.h': 'text', '.c': 'text', '.py': 'text' },
     plugins: [assets(target), ...(platform === 'browser' ? [] : [nodeTwins])],
     logLevel: 'warning',
   };

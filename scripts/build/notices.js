@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { libraryParts } from './libc/sources.js';
+import { mpi4pyPart } from './mpi4py/index.js';
 import { settings } from './toolchain.js';
 import { root } from './util.js';
 
@@ -60,7 +61,7 @@ export function writeNotices(inputs) {
     ...readJson(join(root, path, 'package.json')),
     folder: join(root, path),
   }));
-  parts.push(STD, ...libraryParts(), ...crates('Cargo.toml'), ...crates('binutils/Cargo.toml'));
+  parts.push(STD, ...libraryParts(), mpi4pyPart(), ...crates('Cargo.toml'), ...crates('binutils/Cargo.toml'));
 
   /** @type {Map<string, Set<string>>} Many share a text, which stands once beneath their names. */
   const holders = new Map();

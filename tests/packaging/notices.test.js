@@ -12,7 +12,7 @@ test('the notices cover each way in which code is bundled, and no tool', () => {
   const bundled = [
     ...['msgpackr', '@bjorn3/browser_wasi_shim', 'quickjs-emscripten-core', 'yaml'],
     ...['preact', '@codemirror/view', '@fontsource-variable/inter', 'coi-serviceworker'],
-    ...['wasmparser', 'musl', 'libcxx', 'dlmalloc', 'rustc_apfloat'],
+    ...['wasmparser', 'musl', 'libcxx', 'dlmalloc', 'rustc_apfloat', 'mpi4py'],
   ];
   assert.deepEqual(
     bundled.filter((name) => !lists(name)),

@@ -22,15 +22,15 @@ const [target, varargs] = await Promise.all(['target.ts', 'varargs.ts'].map(from
 export const ABI = [LLVM_VERSION, target.code, varargs.code];
 
 /** A folder of the cache with these packages of conda-forge. @param {string} name @param {string[]} packages */
-function installed(name, packages) {
+export function installed(name, packages) {
   const [prefix, mark] = [join(cache, name), join(cache, name, 'complete')];
   if (existsSync(mark)) return prefix;
-  console.error(`Installing ${name} with micromamba, to build the C library`);
+  console.error(`Installing ${name} with micromamba`);
   const args = ['create', '-qy', '-p', prefix, '-c', 'conda-forge', ...packages];
   // Standard output may be `npm pack`'s, which callers parse.
   const { status, error } = spawnSync('micromamba', args, { stdio: ['ignore', 2, 2] });
-  if (error) fail('Building the C library needs micromamba on PATH: install it, and build again.');
-  if (status !== 0) fail(`Building the C library needs this to work: micromamba ${args.join(' ')}`);
+  if (error) fail('The build needs micromamba on PATH: install it, and build again.');
+  if (status !== 0) fail(`The build needs this to work: micromamba ${args.join(' ')}`);
   writeFileSync(mark, '');
   return prefix;
 }
@@ -42,7 +42,7 @@ export function upstream() {
 }
 
 /** @param {string} tool @param {string[]} args @param {string} cwd */
-function llvm(tool, args, cwd) {
+export function llvm(tool, args, cwd) {
   const prefix = installed(`clang-${LLVM_VERSION}`, [`clang-${LLVM_VERSION}`, `llvm-tools-${LLVM_VERSION}`]);
   return promisify(execFile)(join(prefix, 'bin', `${tool}-${LLVM_VERSION}`), args, {
     cwd,
