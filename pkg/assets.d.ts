@@ -29,3 +29,8 @@ declare module 'source:*' {
   const text: string;
   export default text;
 }
+
+declare module '*.py' {
+  const text: string;
+  export default text;
+}

@@ -7,6 +7,7 @@ export { createService } from './host/service.ts';
 export type { CallOptions, RankFunctions, Service, ServiceOptions } from './host/service-types.ts';
 export type { Job, JobResult, Program, RankFunction, RankModule, World } from './host/types.ts';
 export { createWorld, run } from './host/world.ts';
+export type { PythonProgram, PythonProgress } from './python/launch.ts';
 export type * from './rank/types.ts';
 export type * from './report.ts';
 export type * from './trace/types.ts';

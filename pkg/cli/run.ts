@@ -10,10 +10,11 @@ import { run } from '../host/world.ts';
 import { addCflags, type CFlags, loadLinked, loadSource, SOURCE_EXTENSIONS } from './c-program.ts';
 import { addHostOptions, type HostFlags, planHosts } from './hosts.ts';
 import { Printer } from './printer.ts';
+import { loadPython, type PythonFlags } from './python-program.ts';
 import { numberOption } from './report.ts';
 import { withTrace } from './trace.ts';
 
-interface Flags extends CFlags, HostFlags {
+interface Flags extends CFlags, PythonFlags, HostFlags {
   ranks?: number;
   timeout?: number;
   heap?: number;
@@ -29,6 +30,7 @@ type Loader = (path: string, flags: Flags) => Program<string[]> | Promise<Progra
 const loaders: Record<string, Loader> = {
   '.js': (path) => pathToFileURL(path),
   '.mjs': (path) => pathToFileURL(path),
+  '.py': loadPython,
   ...Object.fromEntries(SOURCE_EXTENSIONS.map((extension) => [extension, loadSource])),
 };
 
@@ -65,7 +67,12 @@ export function registerRun(tutti: Command): void {
     )
     .option('--algorithm <call=name>', 'pin an algorithm, as in bcast=binomial; may be repeated', addPin)
     .option('--cflags <options>', "for a C source: the compiler's options, and further sources", addCflags)
-    .option('--dir <folder>', 'for C: a real folder to use as the current one (default: files in memory)')
+    .option('--dir <folder>', 'a real folder to use as the current one (default for C: files in memory)')
+    .option(
+      '--wheels <place>',
+      'for Python: a folder or address with packages such as NumPy; may be repeated',
+      (place, earlier: string[] = []) => [...earlier, place],
+    )
     .passThroughOptions()
     .action((path: string, args: string[], flags: Flags) =>
       // As typed, even where one of them is -np.

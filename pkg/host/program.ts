@@ -45,8 +45,13 @@ export async function prepare(
     return { message: { kind: 'script', source: script.source }, argsOf, worker: script.worker };
   }
   if (typeof program === 'object' && program !== null) {
+    const args = Array.isArray(options.args) ? [...options.args] : options.args;
+    if ('python' in program) {
+      return launched(
+        await (await import('../python/launch.ts')).launchPython(program, ranks, args, options.stdin),
+      );
+    }
     if ('wasm' in program) {
-      const args = Array.isArray(options.args) ? [...options.args] : options.args;
       // On demand, so that a page with no C downloads none of this.
       return launched(
         await (await import('../guest/launch.ts')).launchWasm(program, ranks, args, options.stdin),
@@ -56,7 +61,7 @@ export async function prepare(
   }
   throw new TuttiError(
     'invalid-argument',
-    'run: a program is a function, the URL object of a module, { source: text }, { worker: () => new Worker(...) } ' +
-      `or { wasm }, not ${typeof program === 'string' ? 'a string' : `this ${typeof program}`}`,
+    'run: a program is a function, the URL object of a module, { source: text }, { worker: () => new Worker(...) }, ' +
+      `{ wasm } or { python }, not ${typeof program === 'string' ? 'a string' : `this ${typeof program}`}`,
   );
 }

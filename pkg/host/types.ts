@@ -1,5 +1,6 @@
 /** The public types of starting a job, and how a program's own types reach the page. */
 import type { WasmProgram } from '../guest/launch.ts';
+import type { PythonProgram } from '../python/launch.ts';
 import type { Undeclared } from '../rank/mpi.ts';
 import type { Comm, Mpi } from '../rank/types.ts';
 import type { Warning } from '../report.ts';
@@ -37,7 +38,8 @@ export type Program<Args = unknown, Result = unknown, Emitted = Undeclared, Post
   /** A module whose default export is such a function. */
   | RankModule<RankFunction<Args, Result, Emitted, Posted>>
   /** A compiled C or C++ program. */
-  | WasmProgram;
+  | WasmProgram
+  | PythonProgram;
 
 /**
  * `Options` with the `args` of a program that takes `Args`. `Given` is inferred as the keys that the caller wrote, so

@@ -19,6 +19,11 @@ export async function identify(program: Program<never>): Promise<Identity> {
       digest: isA(wasm, 'WebAssembly.Module') ? undefined : await digestOf(withoutNames(wasm)),
     };
   }
+  if ('python' in program) {
+    const { python } = program;
+    const text = typeof python === 'string' ? python : new TextDecoder().decode(python.slice());
+    return { language: 'Python', digest: await digestOfText(text) };
+  }
   // A module that cannot be read fails the job when it is loaded, with a better message.
   const text = isA(program, 'URL')
     ? await readText(new URL(program.href)).catch(() => undefined)
@@ -27,10 +32,12 @@ export async function identify(program: Program<never>): Promise<Identity> {
       : 'source' in program
         ? program.source
         : undefined;
-  // Two checkouts of one file may differ in these.
-  const plain = text?.replaceAll('\r\n', '\n').trim();
-  return { language: 'JavaScript', digest: plain && (await digestOf(new TextEncoder().encode(plain))) };
+  return { language: 'JavaScript', digest: text && (await digestOfText(text)) };
 }
+
+/** Two checkouts of one file may differ in their line ends. */
+const digestOfText = (text: string) =>
+  digestOf(new TextEncoder().encode(text.replaceAll('\r\n', '\n').trim()));
 
 /** The sections that run. The custom ones hold the paths of the sources, which differ between machines. */
 function withoutNames(wasm: BufferSource): Uint8Array<ArrayBuffer> {
