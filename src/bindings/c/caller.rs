@@ -49,7 +49,10 @@ impl Binding {
     /// The program should free `handle`, which is of `what`.
     #[inline]
     pub fn owe(&self, handle: u32, what: &'static str) {
-        _ = with_rank(|rank| Ok(rank.is_strict().then(|| rank.note_made(handle, what))));
+        // A service keeps its objects from job to job.
+        _ = with_rank(|rank| {
+            Ok((rank.is_strict() && !rank.in_service()).then(|| rank.note_made(handle, what)))
+        });
     }
 
     /// The same for an object that has an error handler.

@@ -141,6 +141,15 @@ impl Objects {
         T::unwrap(&entries.get(index_of(handle)).filter(|entry| entry.handle == handle)?.object).map(look)
     }
 
+    /// Those of the objects of a kind that the program has made.
+    pub fn handles<T: Kind>(&self) -> Vec<u32> {
+        let entries = self.entries.borrow();
+        entries[PREDEFINED..]
+            .iter()
+            .filter_map(|entry| T::unwrap(&entry.object).map(|_| entry.handle))
+            .collect()
+    }
+
     #[inline(always)]
     pub fn get<T: Kind>(&self, handle: u32) -> Result<T> {
         self.find(handle).ok_or_else(|| self.refusal(handle, T::ABOUT))

@@ -18,8 +18,12 @@ pub unsafe fn move_to(job: Arc<Job>) -> Result<()> {
         #[cfg(not(lean))]
         binding.windows.retain(|_| false);
         binding.requests.retain(|request| request.end_job());
+        #[cfg(not(lean))]
+        let of_guest = crate::bindings::c::end_job();
+        #[cfg(lean)]
+        let of_guest = [];
         // SAFETY: the caller's promise.
-        unsafe { rank.move_to(job, binding.comms.iter()) }
+        unsafe { rank.move_to(job, binding.comms.iter().chain(&of_guest)) }
     })
 }
 
