@@ -10,4 +10,5 @@ export { createWorld, run } from './host/world.ts';
 export type { PythonProgram, PythonProgress } from './python/launch.ts';
 export type * from './rank/types.ts';
 export type * from './report.ts';
+export type { RustModule, RustProgram } from './rust/program.ts';
 export type * from './trace/types.ts';

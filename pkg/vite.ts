@@ -35,7 +35,7 @@ export default function tutti(): TuttiPlugin {
     config: () => ({
       worker: { format: 'es' },
       // Vite does not scan workers, and would reload the page in mid-job on finding this import.
-      optimizeDeps: { include: ['tutti-mpi', 'tutti-mpi/rank'] },
+      optimizeDeps: { include: ['tutti-mpi', 'tutti-mpi/rank', 'tutti-mpi/rust'] },
     }),
     configureServer: isolate,
     configurePreviewServer: isolate,

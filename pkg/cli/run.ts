@@ -12,6 +12,7 @@ import { addHostOptions, type HostFlags, planHosts } from './hosts.ts';
 import { Printer } from './printer.ts';
 import { loadPython, type PythonFlags } from './python-program.ts';
 import { numberOption } from './report.ts';
+import { loadWasmPack } from './rust-program.ts';
 import { withTrace } from './trace.ts';
 
 interface Flags extends CFlags, PythonFlags, HostFlags {
@@ -38,7 +39,10 @@ export function registerRun(tutti: Command): void {
   const command = tutti
     .command('run')
     .description('run a program on several ranks')
-    .argument('<program>', `its file: ${Object.keys(loaders).join(' ')}, or what tutti cc linked`)
+    .argument(
+      '<program>',
+      `its file: ${Object.keys(loaders).join(' ')}, or what tutti cc linked; or the folder that wasm-pack wrote`,
+    )
     .argument('[args...]', 'its arguments')
     .option(
       '-n, --ranks <count>',
@@ -120,7 +124,9 @@ async function runFile(path: string, args: string[], flags: Flags): Promise<void
 }
 
 function load(path: string, flags: Flags): ReturnType<Loader> {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (found?.isDirectory()) return loadWasmPack(path);
+  if (!found?.isFile()) {
     throw new TuttiError('invalid-argument', `there is no file ${path}`);
   }
   const loader = loaders[extname(path).toLowerCase()];

@@ -47,7 +47,8 @@ export type Guest = WebAssembly.Instance | { exports: GuestExports };
 export interface MpiOptions {
   /** What `MPI_Get_processor_name` gives. */
   hostname: string;
-  files: MpiFiles;
+  /** Unless the program has no call on files. */
+  files?: MpiFiles;
   /** Prints a warning, unless one has been printed. */
   warnOnce(text: string): void;
   /** Set to false to copy by JavaScript even where wasm could do it. */
@@ -64,8 +65,8 @@ export interface MpiOptions {
   place?(): Frame | undefined;
   /** Hears of what leaves a callback. The program must not get to catch it, with the MPI call left half done. */
   escaped?(error: unknown): void;
-  /** Ends the job with the error of an MPI call, while the program is still in that call. */
-  fail(error: TuttiError): never;
+  /** Ends the job with the error of an MPI call, while the program is still in that call. If it returns, so does the call, with the error's code. */
+  fail(error: TuttiError): void;
   /** For a program that can have threads. Its rank must not wait for the host through the engine until `close`. */
   threads?: MpiThreads | undefined;
 }
@@ -93,9 +94,16 @@ export interface Mpi {
   close(): (typeof PHASES)[number];
 }
 
+/** The calls that a module imports. */
+const callsOf = (program: WebAssembly.Module) =>
+  WebAssembly.Module.imports(program).flatMap(({ module, name }) =>
+    IMPORT_MODULES.includes(module) ? name : [],
+  );
+
+/** `program` is a module, or for a 32-bit one that is running already, the names of the calls that it wants. */
 export function openMpi(
   runtime: Pick<Runtime, 'engine' | 'exports' | 'memory'>,
-  program: WebAssembly.Module,
+  program: WebAssembly.Module | string[],
   options: MpiOptions,
 ): Mpi {
   const engine: Record<string, unknown> = { ...runtime.exports };
@@ -103,17 +111,17 @@ export function openMpi(
   const tableBase = tableBases.get(table) ?? table.grow(TABLE_ENTRIES);
   tableBases.set(table, tableBase);
 
-  const manifest = manifestOf(program);
-  const wide = typeof manifest !== 'string' && manifest.format >= FIRST_WIDE_FORMAT;
+  const manifest = Array.isArray(program) ? undefined : manifestOf(program);
+  const wide = typeof manifest === 'object' && manifest.format >= FIRST_WIDE_FORMAT;
   const word = (value: number): Word => (wide ? BigInt(value) : value);
 
   // A later version may have more calls, and a program that only mentions one still runs.
   const unsupported = (name: string) => () =>
     options.fail(new TuttiError('unsupported', `this version has no ${name}; update tutti-mpi`));
   const imports: WebAssembly.ModuleImports = Object.create(null);
-  for (const { module, name } of WebAssembly.Module.imports(program)) {
+  for (const name of Array.isArray(program) ? program : callsOf(program)) {
     // Only the binding's exports have this prefix. The engine's others would give away the heap.
-    if (!IMPORT_MODULES.includes(module) || !name.startsWith('MPI_')) continue;
+    if (!name.startsWith('MPI_')) continue;
     imports[name] = (engine[wide ? name.replace('MPI_', 'MPI64_') : name] ??
       unsupported(name)) as () => never;
   }
@@ -121,7 +129,8 @@ export function openMpi(
   /** Gives the hooks of src/bindings/c/windows/shared.rs. */
   function joinWindows(memory: WebAssembly.Memory, byWasm: boolean) {
     const { windows } = options;
-    if (typeof windows !== 'object') return { whyUnshared: allocatesShared(program) ? windows : undefined };
+    if (typeof windows !== 'object')
+      return { whyUnshared: !Array.isArray(program) && allocatesShared(program) ? windows : undefined };
     const copier = peerCopier(windows.pages.memory, memory, runtime.memory, byWasm);
     for (const [index, name] of ROUTINES.entries())
       table.set(tableBase + WINDOWS_ENTRY + index, copier[name]);

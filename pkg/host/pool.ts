@@ -87,6 +87,8 @@ export class WorkerPool implements Workers {
   readonly #threads: Thread<ToWorker, FromWorker>[] = [];
   /** By a worker's index, the local rank for which it speaks, if that is not the index. */
   readonly #speaksFor: number[] = [];
+  /** The ranks' failure channels, by name. */
+  readonly #channels = new Map<string, BroadcastChannel>();
   #engine: WebAssembly.Module | undefined;
   #listener: Listener | undefined;
   #script = '';
@@ -187,7 +189,8 @@ export class WorkerPool implements Workers {
     const receive = (message: FromWorker) => {
       // A helper's failure is reported as rank 0's.
       const rank = index < ranks ? index : (this.#speaksFor[index] ?? 0);
-      if (this.#listener) this.#listener(message, rank);
+      if (message.type === 'channel') this.#listenOn(message.name, receive);
+      else if (this.#listener) this.#listener(message, rank);
       // Between jobs, this is a timer that an earlier program left behind.
       else if (message.type === 'failed') this.terminate(errorOf(message.failure, rank));
     };
@@ -198,6 +201,19 @@ export class WorkerPool implements Workers {
       if (index < ranks) receive({ type: 'ended' });
     });
     return thread;
+  }
+
+  #listenOn(name: string, receive: (message: FromWorker) => void): void {
+    if (this.#channels.has(name) || this.#terminated) return;
+    const channel = new BroadcastChannel(name);
+    channel.onmessage = ({ data }) => {
+      // The rank may wait for ever for the thread that has failed.
+      this.discard();
+      receive({ type: 'failed', failure: { code: 'rank-failed', message: String(data) } });
+    };
+    // Or it would keep a Node process alive.
+    (channel as { unref?(): void }).unref?.();
+    this.#channels.set(name, channel);
   }
 
   #startupHint(ready: number): string {
@@ -235,6 +251,7 @@ export class WorkerPool implements Workers {
   terminate(reason?: unknown): Promise<unknown> {
     this.discard();
     if (!this.#terminated) this.onTerminate?.(reason);
+    for (const channel of this.#channels.values()) channel.close();
     this.#terminated ??= Promise.all(this.#threads.splice(0).map((thread) => thread.terminate()));
     return this.#terminated;
   }

@@ -13,6 +13,8 @@ export interface Prepared {
   argsOf?: ArgsOf;
   worker?: () => object;
   launch?: Launch;
+  /** Rust needs the full engine, though it runs inside a JavaScript module. */
+  inRust?: true;
 }
 
 /** The key under which the judge passes a program that is ready. It is no part of the public forms. */
@@ -57,11 +59,16 @@ export async function prepare(
         await (await import('../guest/launch.ts')).launchWasm(program, ranks, args, options.stdin),
       );
     }
+    if ('rust' in program) {
+      const argsOf = await packArgs('run', options.args, ranks, uplink !== undefined);
+      const { source: text } = await (await import('../rust/program.ts')).jobModule(program);
+      return { message: { kind: 'script', source: { kind: 'source', text } }, argsOf, inRust: true };
+    }
     if (LAUNCH in program) return launched(program[LAUNCH] as Launch);
   }
   throw new TuttiError(
     'invalid-argument',
     'run: a program is a function, the URL object of a module, { source: text }, { worker: () => new Worker(...) }, ' +
-      `{ wasm } or { python }, not ${typeof program === 'string' ? 'a string' : `this ${typeof program}`}`,
+      `{ wasm }, { python } or { rust }, not ${typeof program === 'string' ? 'a string' : `this ${typeof program}`}`,
   );
 }

@@ -49,7 +49,7 @@ export class ResidentRanks {
     const module = moduleOf(program);
     if (!module) {
       throw invalid(
-        'createService: a service is a module: { worker: () => new Worker(...) }, its URL object, or { source: text }',
+        'createService: a service is a module: { worker: () => new Worker(...) }, its URL object, { source: text } or { rust }',
       );
     }
     this.#source = module.source;

@@ -1,4 +1,5 @@
 /** `createService`. Its code is loaded on demand, so a page with no service does not download it. */
+import type { RustModule } from '../rust/program.ts';
 import { disposable } from './dispose.ts';
 import type { RankFunctions, Service, ServiceOptions } from './service-types.ts';
 import type { RankModule } from './types.ts';
@@ -14,11 +15,15 @@ import type { RankModule } from './types.ts';
  * ```
  */
 export async function createService<Functions extends RankFunctions<keyof Functions> = RankFunctions>(
-  program: RankModule<Functions>,
+  program: RankModule<Functions> | RustModule,
   options: ServiceOptions = {},
 ): Promise<Service<Functions>> {
   const { ResidentRanks } = await import('./resident-ranks.ts');
-  const service = new ResidentRanks(program, options);
+  const module =
+    'rust' in Object(program)
+      ? await (await import('../rust/program.ts')).serviceModule(program as RustModule)
+      : program;
+  const service = new ResidentRanks(module, options);
   await service.start();
   return disposable(service) as unknown as Service<Functions>;
 }

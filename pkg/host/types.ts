@@ -4,6 +4,7 @@ import type { PythonProgram } from '../python/launch.ts';
 import type { Undeclared } from '../rank/mpi.ts';
 import type { Comm, Mpi } from '../rank/types.ts';
 import type { Warning } from '../report.ts';
+import type { RustProgram } from '../rust/program.ts';
 import type { Trace } from '../trace/types.ts';
 import type { PerRank } from './args.ts';
 import type { Closeable } from './dispose.ts';
@@ -39,7 +40,9 @@ export type Program<Args = unknown, Result = unknown, Emitted = Undeclared, Post
   | RankModule<RankFunction<Args, Result, Emitted, Posted>>
   /** A compiled C or C++ program. */
   | WasmProgram
-  | PythonProgram;
+  | PythonProgram
+  /** What wasm-pack has built. */
+  | RustProgram;
 
 /**
  * `Options` with the `args` of a program that takes `Args`. `Given` is inferred as the keys that the caller wrote, so

@@ -34,7 +34,7 @@ export class Wear {
 
   ran(program: Program<never>, milliseconds: number): void {
     if ('href' in program) this.#urls.add(program.href);
-    if (!('source' in program)) return;
+    if (!('source' in program || 'rust' in program)) return;
     this.#sources++;
     this.#sourceMs += milliseconds;
   }

@@ -114,7 +114,8 @@ class WarmWorld {
         await ticket.turn();
         const settings = engineSettings(options);
         // For good, so that a world that alternates between kinds of job stays warm.
-        if (prepared.launch || Object.keys(settings).length > 0) this.#plan.edition = 'full';
+        if (prepared.launch || prepared.inRust || Object.keys(settings).length > 0)
+          this.#plan.edition = 'full';
         const pool = await this.#poolFor(prepared.worker ?? this.#plan.worker, ticket);
         const { ranks, heapBytes } = this.#plan;
         const terms = session

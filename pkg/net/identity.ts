@@ -24,6 +24,8 @@ export async function identify(program: Program<never>): Promise<Identity> {
     const text = typeof python === 'string' ? python : new TextDecoder().decode(python.slice());
     return { language: 'Python', digest: await digestOfText(text) };
   }
+  // Its wasm holds the paths of the machine that built it, so only the function's name is compared.
+  if ('rust' in program) return { language: 'Rust', digest: await digestOfText(program.entry ?? 'main') };
   // A module that cannot be read fails the job when it is loaded, with a better message.
   const text = isA(program, 'URL')
     ? await readText(new URL(program.href)).catch(() => undefined)

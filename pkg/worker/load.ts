@@ -2,7 +2,7 @@
 import { messageOf, TuttiError } from '../error.ts';
 import { importSource } from '../platform.ts';
 import type { RankProgram } from '../rank/mpi.ts';
-import { importModule } from './modules.ts';
+import { importUrl } from './load-url.ts';
 import type { ScriptSource } from './protocol.ts';
 
 /** The file's name that a text has in stack traces. */
@@ -57,21 +57,6 @@ async function load(source: ScriptSource, main: unknown): Promise<unknown> {
 /** Whether the stack has a frame in this file. A frame ends with a line and a column. */
 const passesThrough = ({ stack = '' }: Error, file: string) =>
   stack.split('\n').some((line) => line.replace(/:\d+:\d+\)?$/, '\n').endsWith(`${file}\n`));
-
-/** How Node, then Chromium and Firefox, then Safari say that a module is not to be had. */
-const NOT_LOADED = /^Cannot find (module|package)|dynamically imported module|^Importing a module script/;
-
-export async function importUrl(url: string): Promise<Record<string, unknown>> {
-  try {
-    return await importModule(url);
-  } catch (error) {
-    if (!NOT_LOADED.test(messageOf(error))) throw error;
-    throw new TuttiError(
-      'startup-failed',
-      `could not load ${url}, or a module it imports: ${messageOf(error)}`,
-    );
-  }
-}
 
 function evaluate(text: string): RankProgram {
   // A function that was written as a method has no `function` before its name.

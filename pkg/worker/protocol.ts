@@ -141,6 +141,8 @@ export type FromWorker =
   /** Rank 0 waits for standard input. */
   | { type: 'stdin' }
   | { type: 'notify'; message: unknown }
+  /** The name of the rank's `failureChannel`. */
+  | { type: 'channel'; name: string }
   | { type: 'failed'; failure: Failure }
   | Ending;
 

@@ -39,6 +39,9 @@ export interface Attachment {
 
 const NOTHING = new Uint8Array(0);
 
+/** One for all of a worker's jobs. */
+let channelName: string | undefined;
+
 /** If there is no room for it now, the next call asks for a job, and hears why there is none. */
 function nextJob(): JobHandle | undefined {
   try {
@@ -53,7 +56,9 @@ export class RankRuntime implements Runtime {
   readonly size: number;
   readonly host: number;
   readonly localSize: number;
+  readonly inService: boolean;
   check = false;
+  broken = false;
   readonly engine = engine;
   readonly memory: WebAssembly.Memory;
 
@@ -62,7 +67,6 @@ export class RankRuntime implements Runtime {
   readonly #localRank: number;
   readonly #mail: Mailbox;
   readonly #words: Int32Array;
-  readonly #inService: boolean;
   readonly #fromText: boolean;
   readonly #inScript: boolean;
   /** What rank 0 has moved out of the inbox, to reach what lay behind it. */
@@ -93,7 +97,7 @@ export class RankRuntime implements Runtime {
     this.#host = worker.host;
     this.#mail = new Mailbox(worker.mail);
     this.#words = new Int32Array(worker.memory.buffer);
-    this.#inService = program.kind === 'open';
+    this.inService = program.kind === 'open';
     this.#inScript = program.kind !== 'launch';
     this.#fromText = program.kind === 'script' && program.source.kind === 'function';
   }
@@ -114,11 +118,11 @@ export class RankRuntime implements Runtime {
       this.report(error);
     }
     this.#ended = true;
-    return this.#inService ? this.#endCall(ending) : ending;
+    return this.inService ? this.#endCall(ending) : ending;
   }
 
   #endCall(ending: Ending): Ending | undefined {
-    if (!engine.isBroken()) {
+    if (!this.broken && !engine.isBroken()) {
       ending.intact = true;
       if (this.#localRank === 0) ending.next = nextJob();
     }
@@ -170,7 +174,7 @@ export class RankRuntime implements Runtime {
     for (const { code, message } of this.rank === 0 ? warnings : []) {
       this.write('stderr', new TextEncoder().encode(`warning[${code}]: ${message}\n`));
     }
-    if (!this.#inService) {
+    if (!this.inService) {
       engine.leaveJob();
       ending.retired = this.#retired();
     }
@@ -179,7 +183,6 @@ export class RankRuntime implements Runtime {
     ending.finished = true;
   }
 
-  /** Tells the host of this rank's first failure, unless it only follows from the job's being stopped. */
   report(error: unknown): void {
     const follows = error instanceof TuttiError && error.code === 'aborted' && this.#stopped();
     if (!this.#failed && !follows) {
@@ -194,13 +197,19 @@ export class RankRuntime implements Runtime {
     throw error;
   }
 
+  failureChannel(): string {
+    channelName ??= crypto.randomUUID();
+    this.post({ type: 'channel', name: channelName });
+    return channelName;
+  }
+
   write(stream: Stream, bytes: Uint8Array): void {
     if (bytes.length > 0) this.#send(Kind[stream], bytes);
   }
 
   emit(value: Packed): void {
     if (this.#ended) return;
-    if (this.#inService) this.throwIfStopped();
+    if (this.inService) this.throwIfStopped();
     const ahead = () => Atomics.load(this.#mail.emitsAhead, this.#localRank);
     this.waitUntil(() => ahead() < EMITS_AHEAD);
     Atomics.add(this.#mail.emitsAhead, this.#localRank, 1);

@@ -22,6 +22,10 @@ export interface Runtime {
   readonly localSize: number;
   /** Whether the job has the `check` option. */
   readonly check: boolean;
+  /** Whether it serves all calls of a service. */
+  readonly inService: boolean;
+  /** Set it if the program's state is no longer sound. A service then gives up its workers. */
+  broken: boolean;
   /** The engine through wasm-bindgen's conversions. */
   readonly engine: typeof Bindings;
   /** The instance's own exports, with its function table. */
@@ -60,6 +64,10 @@ export interface Runtime {
   /** Gives back what `alloc` returned. */
   free(address: number): void;
 
+  /** Names a `BroadcastChannel` on which any worker can fail this rank, with a message, even while the rank is blocked. */
+  failureChannel(): string;
+  /** Tells the host of this rank's first failure, unless it only follows from the job's being stopped. */
+  report(error: unknown): void;
   /** Fails the job with this error even if the program catches it, and throws it. */
   fail(error: unknown): never;
 }

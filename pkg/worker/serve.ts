@@ -4,8 +4,10 @@ import { TuttiError } from '../error.ts';
 import * as engine from '../generated/engine.js';
 import { parent } from '../platform.ts';
 import { type Packed, pack, transferOf } from '../values/packed.ts';
+import { SERVER } from './current.ts';
 import { describeFailure } from './failure.ts';
-import { importUrl, loadFunctions, loadScript } from './load.ts';
+import { loadFunctions, loadScript } from './load.ts';
+import { importUrl } from './load-url.ts';
 import {
   type FromWorker,
   type JobEntry,
@@ -18,9 +20,6 @@ import { type Attachment, RankRuntime } from './rank-runtime.ts';
 import type { Runner } from './runtime.ts';
 import { runScript, ServiceRank, useApi } from './script.ts';
 
-/** Where a worker keeps its `Server`. A module that it loads may bring a copy of this one, and call `main`. */
-const SERVER = Symbol.for('tutti.server');
-
 /**
  * Answers the host from now on, and tells whether this is a worker at all. `main` is the default export of a worker
  * that the user built.
@@ -28,6 +27,7 @@ const SERVER = Symbol.for('tutti.server');
 export function serve(main?: unknown): boolean {
   const host: Endpoint<FromWorker, ToWorker> | undefined = parent();
   if (!host) return false;
+  // A module that the worker loads may bring a copy of this one, and call `main`.
   const scope = globalThis as { [SERVER]?: Server };
   scope[SERVER] ??= new Server(host);
   scope[SERVER].offer(main);
@@ -53,7 +53,7 @@ class Server {
   readonly #host: Endpoint<FromWorker, ToWorker>;
   #main: unknown;
   #attachment: Attachment | undefined;
-  #running: RankRuntime | undefined;
+  running: RankRuntime | undefined;
   #service: OpenService | undefined;
 
   constructor(host: Endpoint<FromWorker, ToWorker>) {
@@ -67,7 +67,7 @@ class Server {
   }
 
   readonly #report = (error: unknown): void => {
-    if (this.#running) this.#running.report(error);
+    if (this.running) this.running.report(error);
     // What a cancelled call left waiting has now learnt of it, which is no reason to lose the state.
     else if (!(this.#service && error instanceof TuttiError && error.code === 'aborted'))
       (this.#service?.runtime ?? this.#host).post({ type: 'failed', failure: describeFailure(error) });
@@ -117,9 +117,9 @@ class Server {
   }
 
   async #run(runtime: RankRuntime, job: JobEntry, program: () => Promise<Packed | undefined>): Promise<void> {
-    this.#running = runtime;
+    this.running = runtime;
     const ending = await runtime.complete(job, program);
-    this.#running = undefined;
+    this.running = undefined;
     if (ending) this.#host.post(ending, transferOf(ending.result));
   }
 

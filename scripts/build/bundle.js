@@ -41,6 +41,7 @@ const shared = {
   webrtc: 'pkg/net/index.ts',
   judge: 'pkg/judge/index.ts',
   rank: 'pkg/rank/index.ts',
+  rust: 'pkg/rust/index.ts',
   scale: 'pkg/scale/index.ts',
   trace: 'pkg/trace/index.ts',
 };

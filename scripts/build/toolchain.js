@@ -63,12 +63,15 @@ function install() {
   );
 }
 
+/** The folder of its commands. */
+export const toolchainBin = () => join(installed() ?? install(), 'bin');
+
 /**
  * Runs a cargo subcommand for the wasm target.
  * @param {string} subcommand @param {string[]} args
  */
 export function cargoWasm(subcommand, args) {
-  const bin = join(installed() ?? install(), 'bin');
+  const bin = toolchainBin();
   const flags = [
     `-Ctarget-feature=${settings.rustc['target-features'].join(',')}`,
     ...settings.rustc['link-args'].map((arg) => `-Clink-arg=${arg}`),
@@ -91,7 +94,7 @@ export function cargoWasm(subcommand, args) {
  * @param {[string, ...string[]]} args
  */
 export function cargoPlainWasm([subcommand, ...args]) {
-  const bin = join(installed() ?? install(), 'bin');
+  const bin = toolchainBin();
   const folder = join(root, 'target/plain-wasm');
   exec(join(bin, 'cargo'), [subcommand, '--target', target, '--target-dir', folder, ...args], {
     PATH: bin + delimiter + process.env.PATH,

@@ -1,0 +1,169 @@
+/** Connects a module that wasm-pack has built to this worker's rank. crate/src/host.rs is the other side. */
+import { TuttiError } from '../error.ts';
+import { type Mpi as Library, openMpi } from '../guest/mpi.ts';
+import { hostnameOf } from '../guest/surroundings.ts';
+import type { Mpi } from '../rank/mpi.ts';
+import type { SourceLine } from '../worker/frames.ts';
+import type { Runtime, Stream } from '../worker/runtime.ts';
+
+/** `VERSION` of crate/src/host.rs. */
+const VERSION = 1;
+
+/** What the crate `tutti-mpi` adds to a module's exports. */
+interface Exports {
+  __tutti_version(): number;
+  __tutti_attach(host: Attachment): void;
+  __tutti_set_running(running: boolean): void;
+  __tutti_detach(): void;
+  __tutti_place(): string | undefined;
+  __tutti_stack_position(): number;
+  __tutti_malloc(bytes: number): number;
+  __tutti_free(address: number): void;
+}
+
+/** A service's, from call to call. */
+const attachments = new WeakMap<Runtime, Attachment>();
+
+function checked(crate: object): Exports {
+  const version = (crate as Partial<Exports>).__tutti_version?.();
+  if (version === VERSION) return crate as Exports;
+  throw new TuttiError(
+    'invalid-argument',
+    version === undefined
+      ? 'this module does not use the crate tutti-mpi. Give all exports of what wasm-pack built from a crate that does.'
+      : 'this module was built with another release of the crate tutti-mpi. Build it again, with node_modules/tutti-mpi/crate.',
+  );
+}
+
+/** Calls `body`, during which the crate's functions can use MPI. */
+export async function runAsRank<T>(runtime: Runtime, crate: object, mpi: Mpi, body: () => T): Promise<T> {
+  const attachment = attachments.get(runtime) ?? new Attachment(runtime, checked(crate));
+  if (attachment.crate !== crate)
+    throw new TuttiError('invalid-argument', 'a rank can use only one Rust module; link the crates into one');
+  return attachment.run(mpi, body);
+}
+
+/** Its methods from `connect` on are the crate's imports. None throws, since that would skip Rust's destructors. */
+class Attachment {
+  readonly crate: Exports;
+  readonly #runtime: Runtime;
+  readonly #stackAtRest: number;
+  #library: Library | undefined;
+  /** That of the rank function under way. */
+  #mpi: Mpi | undefined;
+
+  constructor(runtime: Runtime, crate: Exports) {
+    if (!('MPI_Init' in runtime.exports)) {
+      throw new TuttiError(
+        'unsupported',
+        'in a page, Rust needs the option { extended: true } of run or createWorld',
+      );
+    }
+    this.crate = crate;
+    this.#runtime = runtime;
+    this.#stackAtRest = crate.__tutti_stack_position();
+    crate.__tutti_attach(this);
+    attachments.set(runtime, this);
+  }
+
+  async run<T>(mpi: Mpi, body: () => T): Promise<T> {
+    if (this.#mpi) return body();
+    const runtime = this.#runtime;
+    this.#mpi = mpi;
+    runtime.engine.resumeCBinding();
+    this.crate.__tutti_set_running(true);
+    try {
+      return await body();
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) runtime.broken = true;
+      throw error;
+    } finally {
+      this.#mpi = undefined;
+      // Frames that were left without their destructors may hold locks and borrows.
+      runtime.broken ||= this.crate.__tutti_stack_position() !== this.#stackAtRest;
+      if (!runtime.broken) this.#end();
+    }
+  }
+
+  #end(): void {
+    this.crate.__tutti_set_running(false);
+    if (this.#runtime.inService) return;
+    attachments.delete(this.#runtime);
+    this.crate.__tutti_detach();
+    this.#library?.leave();
+  }
+
+  #place(): SourceLine | undefined {
+    const [, line, file] = this.crate.__tutti_place()?.match(/^(\d+) (.*)$/s) ?? [];
+    return file === undefined ? undefined : { file, line: Number(line) };
+  }
+
+  /** The stack is wasm's and the glue's, which says nothing of the program's source. */
+  #report(error: TuttiError, place: SourceLine | undefined): void {
+    const frame = place ? `\n    at ${place.file}:${place.line}` : '';
+    error.stack = `${error.name}: ${error.message}${frame}`;
+    this.#runtime.report(error);
+  }
+
+  /** Gives whether `step` succeeded. If not, the job has stopped, and no request will touch its buffer again. */
+  #attempt(step: () => void): boolean {
+    try {
+      step();
+      return true;
+    } catch (error) {
+      this.#runtime.report(error);
+      this.#awaitStop();
+      return false;
+    }
+  }
+
+  #awaitStop(): void {
+    try {
+      this.#runtime.waitUntil(() => false);
+    } catch (error) {
+      if (!(error instanceof TuttiError)) throw error;
+    }
+  }
+
+  connect(memory: WebAssembly.Memory, table: WebAssembly.Table, list: string, indices: Uint32Array): void {
+    // The indices are a view of the memory, which may grow.
+    const [names, places] = [list.split(' '), [...indices]];
+    const library = openMpi(this.#runtime, names, {
+      hostname: hostnameOf(this.#runtime),
+      warnOnce: (text) => this.write('stderr', new TextEncoder().encode(text)),
+      place: () => this.#place(),
+      fail: (error) => {
+        const place = this.#place();
+        if (place && !error.report) error.message += `\n    at ${place.file}:${place.line}`;
+        this.#report(error, place);
+        this.#awaitStop();
+      },
+    });
+    const { __tutti_malloc: malloc, __tutti_free: free } = this.crate;
+    library.attach({ exports: { memory, __indirect_function_table: table, malloc, free } });
+    for (const [index, name] of names.entries()) table.set(places[index] as number, library.imports[name]);
+    this.#library = library;
+  }
+
+  panicked(message: string, file: string, line: number): void {
+    this.#runtime.broken = true;
+    this.#report(new TuttiError('rank-failed', message), { file, line });
+  }
+
+  failureChannel(): string {
+    return this.#runtime.failureChannel();
+  }
+
+  emit(value: unknown): boolean {
+    return this.#attempt(() => this.#mpi?.emit(value));
+  }
+
+  isRunning(): boolean {
+    return this.#attempt(() => this.#runtime.throwIfStopped());
+  }
+
+  write(stream: Stream, bytes: Uint8Array): void {
+    // A copy, since a closure of a reduction may grow the memory while the output waits.
+    this.#attempt(() => this.#runtime.write(stream, bytes.slice()));
+  }
+}

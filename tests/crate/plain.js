@@ -1,0 +1,2 @@
+// Stands for what wasm-pack builds from a crate that does not use tutti-mpi.
+export function main() {}
