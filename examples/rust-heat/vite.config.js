@@ -1,0 +1,3 @@
+import tutti from 'tutti-mpi/vite';
+
+export default { plugins: [tutti()] };
