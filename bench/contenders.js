@@ -5,6 +5,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { cache, fail, root } from '../scripts/build/util.js';
+import { wasmPack } from '../scripts/build/wasm-pack.js';
 import { launch, serve } from '../tests/harness/browser.js';
 import { cli } from '../tests/harness/command.js';
 
@@ -47,11 +48,20 @@ function build(name, extension, compile) {
   return path;
 }
 
-/** A program is the name of a C source in this folder, or that of a JavaScript file. */
-export const pathOf = (program) =>
-  program.endsWith('.js')
+/** Builds the crate in `bench/rust` once, and gives the folder that wasm-pack wrote. */
+function buildCrate() {
+  const path = `${BUILT}/rust/`;
+  if (!built.has(path)) built.set(path, wasmPack(join(root, 'bench/rust'), ['--out-dir', join(root, path)]));
+  return path;
+}
+
+/** A program is the name of a C source in this folder, that of a JavaScript file, or `rust`. */
+export function pathOf(program) {
+  if (program === 'rust') return buildCrate();
+  return program.endsWith('.js')
     ? `bench/${program}`
     : build(program, '.wasm', (args) => output(process.execPath, [cli, 'cc', ...args]));
+}
 
 /** Otherwise Open MPI also opens its TCP transport. */
 const SHARED_MEMORY_ONLY = ['--mca', 'btl', 'self,sm'];
@@ -147,6 +157,7 @@ async function settle() {
 async function runInPage(path, ranks, args) {
   const { run } = await import('tutti-mpi');
   const url = new URL(path, location.href);
+  if (path.endsWith('/rust/')) return (await run({ rust: new URL('bench.js', url) }, { ranks, args })).stdout;
   const program = path.endsWith('.js') ? url : { wasm: await (await fetch(url)).bytes() };
   return (await run(program, { ranks, args })).stdout;
 }

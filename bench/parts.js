@@ -97,6 +97,16 @@ export const parts = {
     return tables;
   },
 
+  async rust({ places, rounds, args }) {
+    const from = (label, program) => inEach(places, label, (place) => place.tutti(program, 2, args));
+    const runs = await alternate({ ...from('C', 'bench'), ...from('Rust', 'rust') }, rounds);
+    const { title, columns } = pairwise("bench.c in Rust, 2 ranks: time over C's", runs, places, 'Rust', 'C');
+    return [
+      { title: 'bench.c in C and in Rust, 2 ranks: microseconds', columns: mapValues(runs, medians) },
+      { title, columns: mapValues(columns, withSummary) },
+    ];
+  },
+
   async postmessage({ places, rounds, args }) {
     const theirs = inEach(places, 'postMessage', (place) => place.postMessage(2, args));
     const runs = await alternate({ ...script(places, 'JS', args), ...theirs }, rounds);
