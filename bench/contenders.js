@@ -4,10 +4,13 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { MPI4PY_VERSION, pythonTools } from '../scripts/build/mpi4py/index.js';
 import { cache, fail, root } from '../scripts/build/util.js';
 import { wasmPack } from '../scripts/build/wasm-pack.js';
 import { launch, serve } from '../tests/harness/browser.js';
 import { cli } from '../tests/harness/command.js';
+import { fetchNumpy } from '../tests/python/numpy.js';
+import { NUMPY_VERSION } from '../tests/python/programs.js';
 
 const LIMIT_MS = 15 * 60_000;
 const BUILT = 'target/bench';
@@ -55,16 +58,36 @@ function buildCrate() {
   return path;
 }
 
-/** A program is the name of a C source in this folder, that of a JavaScript file, or `rust`. */
+/** A program is the name of a C source in this folder, that of a JavaScript or Python file, or `rust`. */
 export function pathOf(program) {
   if (program === 'rust') return buildCrate();
-  return program.endsWith('.js')
+  return /\.(js|py)$/.test(program)
     ? `bench/${program}`
     : build(program, '.wasm', (args) => output(process.execPath, [cli, 'cc', ...args]));
 }
 
 /** Otherwise Open MPI also opens its TCP transport. */
 const SHARED_MEMORY_ONLY = ['--mca', 'btl', 'self,sm'];
+
+/** The command of a native Python with mpi4py and NumPy, which pip installs into the cache once. */
+function nativePython() {
+  const [python, packages] = [
+    join(pythonTools(), 'bin/python'),
+    join(cache, `native-mpi4py-${MPI4PY_VERSION}`),
+  ];
+  if (!existsSync(packages))
+    output(python, [
+      '-m',
+      'pip',
+      'install',
+      '-q',
+      '--target',
+      packages,
+      `mpi4py==${MPI4PY_VERSION}`,
+      `numpy==${NUMPY_VERSION}`,
+    ]);
+  return ['-x', `PYTHONPATH=${packages}`, '-x', `LD_LIBRARY_PATH=${join(openMpi, '../lib')}`, python];
+}
 
 let openMpi;
 
@@ -75,14 +98,16 @@ export function native(program, ranks, args) {
     OMPI_ALLOW_RUN_AS_ROOT: 1,
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM: 1,
   };
-  const path = build(program, '', (flags) => output(join(openMpi, 'mpicc'), flags, env));
+  const command = program.endsWith('.py')
+    ? [...nativePython(), pathOf(program)]
+    : [build(program, '', (flags) => output(join(openMpi, 'mpicc'), flags, env))];
   const crowded =
     ranks > availableParallelism() ? ['--oversubscribe', '--mca', 'mpi_yield_when_idle', 1] : [];
   // Where threads share a core, Open MPI counts fewer slots than Tutti counts cores.
   return () =>
     output(
       join(openMpi, 'mpiexec'),
-      ['--use-hwthread-cpus', ...SHARED_MEMORY_ONLY, ...crowded, '-n', ranks, path, ...args],
+      ['--use-hwthread-cpus', ...SHARED_MEMORY_ONLY, ...crowded, '-n', ranks, ...command, ...args],
       env,
     );
 }
@@ -95,7 +120,7 @@ export function withGcc(program, args) {
   return () => output(path, args);
 }
 
-/** A place to run Tutti has `name`, `tutti(program, ranks, args)`, `postMessage(ranks, args)`, `service(contender)` and `close()`. */
+/** A place to run Tutti has `name`, `tutti(program, ranks, args)`, `postMessage(ranks, args)`, `service(contender)`, `warmPython()` and `close()`. */
 export function inNode(node) {
   if (!existsSync(node)) fail(`There is no ${node}`);
   const script =
@@ -106,10 +131,12 @@ export function inNode(node) {
     name: `Node ${output(node, ['--version']).match(/\d+/)}`,
     tutti(program, ranks, args, options = []) {
       const path = pathOf(program);
-      return () => output(node, [cli, 'run', '-n', ranks, ...options, path, ...args]);
+      const wheels = path.endsWith('.py') ? ['--wheels', fetchNumpy()] : [];
+      return () => output(node, [cli, 'run', '-n', ranks, ...options, ...wheels, path, ...args]);
     },
     postMessage: (ranks, args) => script('postmessage.js', ranks, ...args),
     service: (contender) => script('services/cases.js', contender),
+    warmPython: () => script('warm-python.js', fetchNumpy()),
     script,
     close() {},
   };
@@ -133,7 +160,15 @@ export function inBrowser(kind) {
     };
   return {
     name: kind[0].toUpperCase() + kind.slice(1),
-    tutti: (program, ranks, args) => inPage(runInPage, `/${pathOf(program)}`, ranks, args.map(String)),
+    tutti: (program, ranks, args) =>
+      inPage(
+        runInPage,
+        `/${pathOf(program)}`,
+        ranks,
+        args.map(String),
+        program.endsWith('.py') && `/${fetchNumpy()}`,
+      ),
+    warmPython: () => inPage(warmPythonInPage, `/${fetchNumpy()}`),
     postMessage: (ranks, args) => inPage(postInPage, ranks, args.map(String)),
     service: (contender) => inPage(serviceInPage, contender),
     async close() {
@@ -154,13 +189,22 @@ async function settle() {
   }
 }
 
-async function runInPage(path, ranks, args) {
+async function runInPage(path, ranks, args, wheels) {
   const { run } = await import('tutti-mpi');
   const url = new URL(path, location.href);
   if (path.endsWith('/rust/')) return (await run({ rust: new URL('bench.js', url) }, { ranks, args })).stdout;
+  if (wheels)
+    return (
+      await run(
+        { python: await (await fetch(url)).text(), wheels, pyodideUrl: '/node_modules/pyodide' },
+        { ranks, args },
+      )
+    ).stdout;
   const program = path.endsWith('.js') ? url : { wasm: await (await fetch(url)).bytes() };
   return (await run(program, { ranks, args })).stdout;
 }
+
+const warmPythonInPage = async (wheels) => (await import('/bench/warm-python.js')).measure(wheels);
 
 const serviceInPage = async (contender) => (await import('/bench/services/cases.js')).measure(contender);
 

@@ -195,6 +195,24 @@ export const parts = {
     ];
   },
 
+  async python({ places, rounds, args: [seconds] }) {
+    const tables = [];
+    for (const kind of ['buffers', 'objects']) {
+      const args = [seconds, kind];
+      const ours = inEach(places, 'Python', (place) => place.tutti('bench.py', 2, args));
+      const runs = await alternate({ [NATIVE]: native('bench.py', 2, args), ...ours }, rounds);
+      tables.push(...besideNative(`bench.py, ${kind}, 2 ranks`, runs));
+    }
+    const starts = await alternate(
+      inEach(places, '', (place) => place.warmPython()),
+      rounds,
+    );
+    return [
+      ...tables,
+      { title: 'Python jobs on one world of 4 ranks: milliseconds', columns: mapValues(starts, medians) },
+    ];
+  },
+
   async startup({ rounds }) {
     const columns = {};
     for (const place of ['node', 'chromium']) {

@@ -27,10 +27,10 @@ const COMPILE = [
 ];
 const LINK = ['-shared', '--experimental-pic', '--unresolved-symbols=import-dynamic', '--strip-all'];
 
-const tools = () => installed(`python-${PYTHON_VERSION}`, TOOLS);
+export const pythonTools = () => installed(`python-${PYTHON_VERSION}`, TOOLS);
 
 /** @param {string} name @param {string[]} args @param {string} cwd */
-const tool = (name, args, cwd) => promisify(execFile)(join(tools(), 'bin', name), args, { cwd });
+const tool = (name, args, cwd) => promisify(execFile)(join(pythonTools(), 'bin', name), args, { cwd });
 
 /** The folder of the unpacked source distribution. */
 export function mpi4pySources() {
@@ -71,7 +71,9 @@ function configuration(sources, header) {
 /** @param {string} sources @param {string} header @param {string} output */
 function compileExtension(sources, header, output) {
   return inScratch(output, async (work) => {
-    cpSync(join(tools(), `include/python${PYTHON_VERSION}`), join(work, 'include'), { recursive: true });
+    cpSync(join(pythonTools(), `include/python${PYTHON_VERSION}`), join(work, 'include'), {
+      recursive: true,
+    });
     cpSync(PYCONFIG, join(work, 'include/pyconfig.h'));
     writeFileSync(join(work, 'include/mpi.h'), header);
     writeFileSync(join(work, 'include/pympiconf.h'), configuration(sources, header));
