@@ -34,6 +34,7 @@ def sleep(seconds, /):
 
 
 time.sleep = sleep
+sys.path.remove("")
 sys.dont_write_bytecode = True
 sys.excepthook = sys.__excepthook__
 sys.stdout.reconfigure(line_buffering=True)
@@ -85,15 +86,16 @@ def enter(job):
     sys.argv = job["args"]
     home = os.path.dirname(os.path.realpath(job["path"]))
     given = [os.path.abspath(each) for each in job["env"].get("PYTHONPATH", "").split(os.pathsep) if each]
-    sys.path[:1] = [home, *given]
+    sys.path[:0] = [home, *given]
     for name in SEEDED:
         if name in sys.modules:
             sys.modules[name].seed()
     # The program's own modules come before the library's, of which Pyodide has imported many.
     for name in os.listdir(home) if os.path.isdir(home) else []:
         stem, extension = os.path.splitext(name)
-        if extension == ".py" and getattr(sys.modules.get(stem), "__loader__", None).__class__ is not type:
-            sys.modules.pop(stem, None)
+        origin = getattr(getattr(sys.modules.get(stem), "__spec__", None), "origin", None)
+        if extension == ".py" and origin and origin.startswith(LIBRARY):
+            del sys.modules[stem]
 
 
 def execute(source, name):

@@ -11,7 +11,7 @@ const [SEEK_CUR, SEEK_END] = [1, 2];
 const BLOCK_BYTES = 2 ** 16;
 const REPLACED = ['home', 'tmp'];
 /** Folders that stay, but in which Emscripten would let a job leave files for the next. */
-const SEALED = ['/lib', '/dev'];
+const SEALED = ['/lib', '/dev', '/proc'];
 
 interface Changes {
   size?: number;
