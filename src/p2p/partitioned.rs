@@ -229,9 +229,14 @@ impl Partitioned {
             if round.request.is_none() || self.awaited_header.borrow().is_some() {
                 return Ok(round.request.is_none());
             }
-            let theirs = self.header.get().bytes_each.max(1) as usize;
-            let end = ((partition + 1) * own_bytes).div_ceil(theirs).min(round.pieces.len());
-            Ok(round.collect(endpoint, partition * own_bytes / theirs..end)? == end)
+            // Empty partitions have no bytes to go by, so each takes its share of the sender's.
+            let (own, theirs) = match self.header.get().bytes_each {
+                0 => (round.pieces.len() as u64, self.partitions as u64),
+                bytes_each => (own_bytes as u64, bytes_each.into()),
+            };
+            let start = (partition as u64 * own / theirs) as usize;
+            let end = (((partition as u64 + 1) * own).div_ceil(theirs) as usize).min(round.pieces.len());
+            Ok(round.collect(endpoint, start..end)? == end)
         })
     }
 

@@ -90,6 +90,11 @@ pub fn code_of(error: &Error) -> i32 {
     CLASSES.iter().find(|(class, ..)| *class == error.class()).map_or(abi::ERR_OTHER, |(_, code, _)| *code)
 }
 
+/// The class of a code that a callback has returned, which the call that ran it passes on.
+pub fn class_of(code: i32) -> Class {
+    CLASSES.iter().find(|(_, known, _)| *known == code).map_or(Class::Other, |(class, ..)| *class)
+}
+
 /// Whether the job can go on after `error`. Any other ends it, whatever the handler.
 pub fn is_recoverable(error: &Error) -> bool {
     match error.code() {

@@ -423,7 +423,10 @@ impl Guest {
     pub fn call_checked(&self, what: &str, function: u32, arguments: &[Argument]) -> Result<()> {
         match self.call(function, arguments)? {
             abi::SUCCESS => Ok(()),
-            code => bail!(Other, "the {what} callback returned {code}, not MPI_SUCCESS"),
+            code => {
+                let message = format!("the {what} callback returned {code}, not MPI_SUCCESS");
+                Err(Error::coded(Code::InvalidArgument, super::errors::class_of(code), message))
+            }
         }
     }
 

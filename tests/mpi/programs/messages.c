@@ -228,6 +228,16 @@ TEST(a_generalized_request_runs_its_callbacks) {
   CHECK(!strcmp(calls, "cqf") && count_of(&status, MPI_INT) == 3);
 }
 
+static int refuse(void *calls, int complete) { return MPI_ERR_BUFFER; }
+
+TEST(a_call_fails_with_the_class_that_its_callback_returns) {
+  char calls[8] = "";
+  MPI_Request request;
+  OK(MPI_Grequest_start(query, release, refuse, calls, &request));
+  FAILS(BUFFER, MPI_Cancel(&request));
+  OK(MPI_Grequest_complete(request) || MPI_Wait(&request, IGNORE));
+}
+
 TEST(memory_that_grows_during_a_receive_still_gets_it) {
   int *out = ramp(LARGE, rank), *in = ramp(LARGE, 0);
   MPI_Request request;

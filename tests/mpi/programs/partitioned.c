@@ -49,6 +49,18 @@ TEST(partitioned_requests_pair_off_as_they_were_made) {
   EQUAL(plain, left);
 }
 
+TEST(an_empty_partition_arrives_only_once_it_is_ready) {
+  int none;
+  MPI_Request requests[2];
+  OK(MPI_Psend_init(&none, 2, 0, MPI_INT, rank, 0, WORLD, MPI_INFO_NULL, &requests[0]));
+  OK(MPI_Precv_init(&none, 2, 0, MPI_INT, rank, 0, WORLD, MPI_INFO_NULL, &requests[1]));
+  OK(MPI_Startall(2, requests) || MPI_Pready(1, requests[0]));
+  while (!has_arrived(requests[1], 1)) continue;
+  CHECK(!has_arrived(requests[1], 0));
+  OK(MPI_Pready(0, requests[0]) || MPI_Waitall(2, requests, MPI_STATUSES_IGNORE));
+  OK(MPI_Request_free(&requests[0]) || MPI_Request_free(&requests[1]));
+}
+
 TEST(wrong_uses_of_partitions_are_refused) {
   int out[] = {1, 2, 3, 4}, in[] = {0, 0, 0, 0}, flag;
   MPI_Request send, receive, nothing;
