@@ -9,6 +9,9 @@ import { cli } from '../harness/command.js';
 
 const PATIENCE = 60_000;
 
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 390, height: 844 };
+
 /** The playground as `tutti serve` serves it. */
 export async function servePlayground() {
   const server = spawn(process.execPath, [cli, 'serve', '--port', '0'], {
@@ -40,6 +43,11 @@ export class Tab {
     return this.page.goto(new URL(path, this.url).href);
   }
 
+  /** The address from its `#` on. */
+  address() {
+    return this.page.evaluate(() => location.hash);
+  }
+
   /** The button, link or label with this text, or the control with this `aria-label`. */
   control(name) {
     const find = (name) =>
@@ -55,6 +63,11 @@ export class Tab {
 
   async press(name) {
     await (await this.control(name)).click();
+  }
+
+  /** What a field or a list holds. */
+  async held(name) {
+    return (await this.control(name)).evaluate(({ value }) => value);
   }
 
   async choose(name, value) {
@@ -136,7 +149,8 @@ export class Tab {
 
 /**
  * Defines tests for each of the browsers `where`. Each test gets a tab with empty storage, and can open more.
- * `body` is called with `test(name, async (tab, newTab) => …)`.
+ * `body` is called with `test(name, async (tab, newTab) => …)`. `newTab()` has storage of its own, as on another
+ * machine, and `newTab(tab)` shares that of `tab`. Of two that share it, drive one after `page.bringToFront()`.
  */
 export function playground(where, body, launchOptions) {
   for (const name of where.filter((name) => browsers.includes(name))) {
@@ -144,7 +158,7 @@ export function playground(where, body, launchOptions) {
       let browser, server;
       before(async () => {
         server = await servePlayground();
-        browser = await launch(name, { defaultViewport: { width: 1280, height: 800 }, ...launchOptions });
+        browser = await launch(name, { defaultViewport: DESKTOP, ...launchOptions });
       });
       after(async () => {
         server.close();
@@ -153,9 +167,9 @@ export function playground(where, body, launchOptions) {
       body((title, steps) =>
         it(title, { timeout: 3 * PATIENCE }, async (t) => {
           const tabs = [];
-          async function newTab() {
-            const context = await browser.createBrowserContext();
-            t.after(() => context.close());
+          async function newTab(beside) {
+            const context = beside?.page.browserContext() ?? (await browser.createBrowserContext());
+            if (!beside) t.after(() => context.close());
             tabs.push(new Tab(await context.newPage(), server.url));
             return tabs.at(-1);
           }

@@ -4,6 +4,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
 import { NotIsolated, type Obstacle } from './isolation.tsx';
+import { lastPlace } from './places.ts';
 import { type Route, useRoute } from './route.ts';
 import { ThemeButton } from './theme.tsx';
 
@@ -51,7 +52,12 @@ export function App({ obstacle }: { obstacle: Obstacle | undefined }) {
         </a>
         <nav aria-label="Views">
           {[...views].map(([name, [title]]) => (
-            <a key={name} href={`#/${name}`} aria-current={name === route.view ? 'page' : undefined}>
+            <a
+              key={name}
+              // The link of the view that is open leads to its first page.
+              href={lastPlace(name, name === route.view ? '' : undefined)}
+              aria-current={name === route.view ? 'page' : undefined}
+            >
               {title}
             </a>
           ))}

@@ -1,5 +1,6 @@
 /** Addresses are `#/VIEW/ITEM?QUERY`, so any static host serves them, and no program in a link reaches a server. */
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { rememberPlace } from './places.ts';
 
 export interface Route {
   view: string;
@@ -7,19 +8,56 @@ export interface Route {
   query: URLSearchParams;
 }
 
-function current(): Route {
-  const [, view = '', item = '', query = ''] = location.hash.match(/^#\/([^/?]*)\/?([^?]*)\??(.*)/) ?? [];
-  return { view: view || 'editor', item, query: new URLSearchParams(query) };
+/** Browsers refuse a page that rewrites its address very often, as under a held key, for some seconds. */
+const REWRITE_AGAIN_MS = 1000;
+
+const listeners = new Set<() => void>();
+let route: Route;
+let rewriting: ReturnType<typeof setTimeout> | undefined;
+
+function arriveAt(hash: string): void {
+  clearTimeout(rewriting);
+  const [, view = '', item = '', query = ''] = hash.match(/^#\/([^/?]*)\/?([^?]*)\??(.*)/) ?? [];
+  route = { view: view || 'editor', item, query: new URLSearchParams(query) };
+  rememberPlace(route.view, item, hashOf(route));
+  for (const listener of listeners) listener();
 }
 
+function hashOf({ view, item, query }: Route): string {
+  // Commas need no escape here, and lists read better with them.
+  const search = String(query).replaceAll('%2C', ',');
+  return `#/${view}${item && `/${item}`}${search && `?${search}`}`;
+}
+
+arriveAt(location.hash);
+addEventListener('hashchange', () => arriveAt(location.hash));
+
+export const currentRoute = () => route;
+
 export function useRoute(): Route {
-  const [route, setRoute] = useState(current);
+  const [, redraw] = useState(route);
   useLayoutEffect(() => {
-    const update = () => setRoute(current());
-    addEventListener('hashchange', update);
-    return () => removeEventListener('hashchange', update);
+    const update = () => redraw(route);
+    listeners.add(update);
+    update();
+    return () => void listeners.delete(update);
   }, []);
   return route;
+}
+
+/** Changes the address in place, so that Back still leads to the page before. */
+export function rewriteRoute(changes: Partial<Route>): void {
+  const hash = hashOf({ ...route, ...changes });
+  arriveAt(hash);
+  const { href } = new URL(hash, location.href);
+  (function write() {
+    try {
+      history.replaceState(history.state, '', href);
+    } catch {
+      // Some browsers refuse by throwing, and others in silence.
+    }
+    if (location.href !== href) rewriting = setTimeout(write, REWRITE_AGAIN_MS);
+  })();
 }
 
 /** A whole URL, for other people. */

@@ -1,6 +1,8 @@
 /** Form controls. Each is a native element underneath, which brings its keyboard handling. */
 import type { ComponentChildren } from 'preact';
-import { useEffect, useId, useState } from 'preact/hooks';
+import { useEffect, useId, useLayoutEffect, useState } from 'preact/hooks';
+import { lastPlace } from '../shell/places.ts';
+import { rewriteRoute, useRoute } from '../shell/route.ts';
 import { clamp } from './format.ts';
 import { Icon, type IconName } from './icon.tsx';
 
@@ -32,7 +34,7 @@ export function Segments<T extends string>({ label, value, options, onChange }: 
   );
 }
 
-/** Links to a view's items, which look like {@link Segments}. */
+/** Links to a view's items, which look like {@link Segments}. Each returns to where the reader left its item. */
 export function Tabs({
   label,
   view,
@@ -44,11 +46,16 @@ export function Tabs({
   value: string;
   options: Record<string, string>;
 }) {
+  const route = useRoute();
+  // An unknown item falls back on `value`, and its settings must be remembered under that name.
+  useLayoutEffect(() => {
+    if (route.view === view && !Object.hasOwn(options, route.item)) rewriteRoute({ item: value });
+  }, [route]);
   return (
     <div>
       <nav class="segments" aria-label={label}>
         {Object.entries(options).map(([item, title]) => (
-          <a key={item} href={`#/${view}/${item}`} aria-current={item === value ? 'page' : undefined}>
+          <a key={item} href={lastPlace(view, item)} aria-current={item === value ? 'page' : undefined}>
             {title}
           </a>
         ))}
@@ -109,7 +116,7 @@ export function IconButton(props: {
   );
 }
 
-/** A whole number. What is typed outside the range moves to its nearest end. */
+/** A whole number. What is typed counts at once, and outside the range it counts as the nearest end. */
 export function Counter({
   label,
   value,
@@ -118,10 +125,12 @@ export function Counter({
   onChange,
 }: Control<number> & { min: number; max: number }) {
   const id = useId();
-  const [typed, setTyped] = useState<string>();
-  function commit({ valueAsNumber }: HTMLInputElement) {
-    setTyped(undefined);
-    if (!Number.isNaN(valueAsNumber)) onChange(clamp(Math.round(valueAsNumber), min, max));
+  /** Text that may be unfinished, such as the 1 of 16 where the least is 2, and the number that it counts as. */
+  const [typed, setTyped] = useState<{ text: string; counts: number }>();
+  function onInput({ value: text, valueAsNumber }: HTMLInputElement) {
+    const counts = Number.isNaN(valueAsNumber) ? value : clamp(Math.round(valueAsNumber), min, max);
+    setTyped({ text: valueAsNumber > max ? String(max) : text, counts });
+    if (counts !== value) onChange(counts);
   }
   return (
     <div class="field">
@@ -142,9 +151,10 @@ export function Counter({
           aria-label={label}
           min={min}
           max={max}
-          value={typed ?? value}
-          onInput={(event) => setTyped(event.currentTarget.value)}
-          onChange={(event) => commit(event.currentTarget)}
+          value={typed?.counts === value ? typed.text : value}
+          onInput={(event) => onInput(event.currentTarget)}
+          onKeyDown={({ key }) => key === 'Enter' && setTyped(undefined)}
+          onBlur={() => setTyped(undefined)}
         />
         <IconButton
           icon="plus"
