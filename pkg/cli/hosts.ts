@@ -1,6 +1,7 @@
 /** What `tutti run` does across machines: its options, the cluster launchers that it knows, and the joining. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { TuttiError } from '../error.ts';
+import { ICE_SERVER_FORMS, parseIceServer } from '../net/ice-server.ts';
 import { MAX_HOSTS } from '../net/limits.ts';
 import type { IceServer, Network } from '../net/types.ts';
 import { numberOption } from './report.ts';
@@ -45,7 +46,7 @@ function hostOptions(): Option[] {
     new Option('--join-timeout <seconds>', 'how long to wait for the others (default: 300)').argParser(
       numberOption('above 0', (seconds) => seconds > 0),
     ),
-    new Option('--ice-server <url>', 'stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT; may be repeated')
+    new Option('--ice-server <url>', `${ICE_SERVER_FORMS}; may be repeated`)
       .env('TUTTI_ICE_SERVER')
       .argParser(addIceServer),
     new Option('--relay', 'send everything through the TURN server'),
@@ -58,15 +59,9 @@ export function addHostOptions(command: Command): void {
 }
 
 function addIceServer(text: string, earlier: IceServer[] = []): IceServer[] {
-  const [, scheme, username, credential, address] =
-    text.match(/^(stuns?|turns?):(?:(.+):([^:]+)@)?([^@]+)$/) ?? [];
-  if (!scheme || scheme.startsWith('turn') !== (username !== undefined)) {
-    throw new InvalidArgumentError('It must look like stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT.');
-  }
-  return [
-    ...earlier,
-    { urls: `${scheme}:${address}`, ...(username && credential && { username, credential }) },
-  ];
+  const server = parseIceServer(text);
+  if (!server) throw new InvalidArgumentError(`It must look like ${ICE_SERVER_FORMS}.`);
+  return [...earlier, server];
 }
 
 /** Checks the flags at once, and gives a function that joins the other machines, if there are any. */

@@ -13,6 +13,7 @@ import { Room } from './room.ts';
 import type { JoinOptions, Network, Signaller } from './types.ts';
 
 export { pasteCodes } from './codes.ts';
+export { parseIceServer } from './ice-server.ts';
 export { newRoom } from './room.ts';
 export type * from './types.ts';
 
@@ -33,6 +34,7 @@ const rules: Record<keyof JoinOptions, Rule> = {
   ],
   iceTransportPolicy: ["'all' or 'relay'", (value) => value === 'all' || value === 'relay'],
   bindAddress: ['an IP address', text],
+  waitForHost: ['true or false', (value) => typeof value === 'boolean'],
   timeoutMs: jobRules.timeoutMs,
   signal: jobRules.signal,
   onProgress: callback,

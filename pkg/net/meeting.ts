@@ -5,6 +5,7 @@
 
 import { messageOf, TuttiError } from '../error.ts';
 import { isBytes } from '../values/realm.ts';
+import { isPlainAbort } from './failure.ts';
 import { PROTOCOL } from './limits.ts';
 import { type Arrival, Link } from './link.ts';
 import { hostCount, hostNumber, type Message, optional, parseJson, shaped, text } from './messages.ts';
@@ -65,12 +66,13 @@ export class MeshBuilder {
   }
 
   async #enter(): Promise<void> {
-    const { hosts, hostIndex } = this.#options;
+    const { hosts, hostIndex, waitForHost } = this.#options;
     const onPresent = (count: number) => {
       // The most, since machines that wait together give up one by one.
       this.#present = Math.max(this.#present, count);
     };
-    const leads = await this.#signaller.open({ hosts, hostIndex, signal: this.#over.signal, onPresent });
+    const { signal } = this.#over;
+    const leads = await this.#signaller.open({ hosts, hostIndex, waitForHost, signal, onPresent });
     if (!leads) return this.#joinLead();
     if (hosts === undefined) throw new TuttiError('invalid-argument', 'join: host 0 must be given hosts');
     return this.#lead(hosts);
@@ -272,7 +274,8 @@ export class MeshBuilder {
       ? thrown
       : new TuttiError('startup-failed', `join: ${messageOf(thrown)}`, { cause: thrown });
     const late = reason instanceof TuttiError && reason.code === 'timeout';
-    const bye = { type: 'bye', jobs: 0, reason: messageOf(reason).replace(/^join: /, ''), late } as const;
+    const why = isPlainAbort(reason) ? 'its joining was cancelled' : messageOf(reason).replace(/^join: /, '');
+    const bye = { type: 'bye', jobs: 0, reason: why, late } as const;
     await Promise.all([...this.#made].map((link) => link.leave(bye)));
     this.#reject(reason);
   };

@@ -14,7 +14,17 @@ export async function connector({
       'join: this needs WebRTC and Atomics.waitAsync. Call it from a page, not a worker, in a current browser.',
     );
   }
-  return () => new RTCPeerConnection({ iceServers, iceTransportPolicy });
+  const connect = () => new RTCPeerConnection({ iceServers, iceTransportPolicy });
+  try {
+    // Host 0 would otherwise find a malformed server only as it refuses each joiner.
+    if (iceServers.length > 0) connect().close();
+  } catch (cause) {
+    const urls = iceServers.flatMap((server) => server.urls).join(', ');
+    throw new TuttiError('invalid-argument', `join: this browser refuses the STUN or TURN server ${urls}`, {
+      cause,
+    });
+  }
+  return connect;
 }
 
 export function openSocket(url: URL): WebSocket {

@@ -16,6 +16,9 @@ const CONNECTIONS_PER_PERIOD = 4 * MAX_HOSTS;
 const PERIOD_MS = 10_000;
 const REFUSED = 4000;
 
+/** A room is forgotten once its machines have connected, so the server cannot tell these apart. */
+const NOT_OPEN = 'the room is not open: it is full, or has ended, or its address is mistyped';
+
 const isQuery = shaped({ hosts: optional(hostCount), hostIndex: optional(hostNumber) });
 /** `guest` is a joiner's number in the room. */
 const isSignal = shaped({ text, guest: optional(whole()) });
@@ -40,9 +43,14 @@ class Room {
     return this.#joiners.size + Number(this.#lead !== undefined);
   }
 
-  admit(socket: WebSocket, hosts: number | undefined, hostIndex: number | undefined) {
+  /** Unless it `waits`, a joiner is admitted only if host 0 is here. */
+  admit(socket: WebSocket, hosts: number | undefined, hostIndex: number | undefined, waits: boolean) {
     const leads = hostIndex === 0 || (hostIndex === undefined && hosts !== undefined && !this.#lead);
     if (leads && this.#lead) return socket.close(REFUSED, 'another machine is host 0 of this room');
+    if (!leads && !waits && !this.#lead) {
+      if (this.#present === 0) this.#end();
+      return socket.close(REFUSED, NOT_OPEN);
+    }
     // A joiner that has said goodbye holds no place while its socket closes.
     const staying = [...this.#joiners.values()].filter((joiner) => joiner.socket.readyState === socket.OPEN);
     if (!leads && staying.length + 1 >= this.#hosts) return socket.close(REFUSED, 'the room is full');
@@ -123,10 +131,11 @@ export function serveRooms(server: Server): void {
     if (name.length > MAX_NAME_LENGTH) {
       return socket.close(REFUSED, `a room's name has at most ${MAX_NAME_LENGTH} characters`);
     }
+    const waits = query.wait !== 0;
     if (!isQuery(query)) return socket.close(REFUSED, `a room holds 1 to ${MAX_HOSTS} hosts`);
     const room = rooms.get(name) ?? new Room(() => rooms.delete(name));
     rooms.set(name, room);
-    room.admit(socket, query.hosts, query.hostIndex);
+    room.admit(socket, query.hosts, query.hostIndex, waits);
   };
 
   server.on('upgrade', (request, stream, head) => {

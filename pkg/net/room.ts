@@ -47,11 +47,12 @@ export class Room implements Signaller {
     }
   }
 
-  open({ hosts, hostIndex, signal, onPresent }: Meeting): Promise<boolean> {
+  open({ hosts, hostIndex, waitForHost, signal, onPresent }: Meeting): Promise<boolean> {
     const url = new URL(this.#url);
     for (const [name, value] of Object.entries({ hosts, hostIndex })) {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
+    if (waitForHost === false) url.searchParams.set('wait', '0');
     const socket = openSocket(url);
     this.#socket = socket;
     this.#onText = (...early) => this.#early.push(early);

@@ -26,6 +26,8 @@ export interface JoinOptions {
   iceTransportPolicy?: 'all' | 'relay' | undefined;
   /** In Node, the one local address to use. By default all are tried. */
   bindAddress?: string | undefined;
+  /** With `false`, a room that has no host 0 refuses this machine at once. By default it waits for one to come. */
+  waitForHost?: boolean | undefined;
   /** How long to wait for the others, here and at the start of each job. Five minutes by default. */
   timeoutMs?: number | undefined;
   /** Stops the joining, which then rejects with the signal's reason. */
@@ -62,6 +64,7 @@ export interface Meeting {
   /** As given to `join`. */
   readonly hosts: number | undefined;
   readonly hostIndex: number | undefined;
+  readonly waitForHost?: boolean | undefined;
   /** Aborts when the joining is over, however it ended. */
   readonly signal: AbortSignal;
   /** A signaller that knows how many machines have come may say so, which makes a timeout's message exact. */

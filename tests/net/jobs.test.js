@@ -254,7 +254,8 @@ test('a machine that cancels is named by the others, even before the job has beg
   };
   for (const [name, options] of Object.entries(cancellers)) {
     const [first, second, third] = await run(endless, options);
-    assertAllFail([first, second], { code: 'aborted', message: /^host 2 stopped the job/ });
+    const message = name === 'AbortError' ? 'host 2 stopped the job' : /^host 2 stopped the job: .*timeout/;
+    assertAllFail([first, second], { code: 'aborted', message });
     assert.equal(third.name, name);
   }
 });

@@ -63,6 +63,23 @@ test('a joiner that leaves early gives up its place, and a joiner need not know 
   assert.deepEqual(results[2], [0, 1, 2]);
 });
 
+test('with waitForHost false, only a room that has its host 0 admits a joiner', { timeout }, async () => {
+  const room = roomAt(server);
+  const assertRefused = async () => {
+    await begin(2, room, { waitForHost: false });
+    await assert.rejects(hostIndexOf(2), { code: 'startup-failed', message: /the room is (not open|full)/ });
+  };
+  await assertRefused();
+  // One that does wait is no host 0, and keeps its place.
+  await begin(1, room, {});
+  await assertRefused();
+  await begin(0, room, { hosts: 3, waitForHost: false });
+  await untilJoined(0, 2);
+  await begin(2, room, { waitForHost: false });
+  assert.deepEqual(await Promise.all([0, 1, 2].map(hostIndexOf)), [0, 1, 2]);
+  await assertRefused();
+});
+
 test('a host that never arrives gives a timeout that says how many joined', { timeout }, async () => {
   for (const indexes of [
     [0, 1],
@@ -107,7 +124,7 @@ test('a joiner that does not fit is told why, and the others go on waiting', { t
   await cancel(0);
   await assert.rejects(hostIndexOf(1), {
     code: 'peer-lost',
-    message: /2 of 3 hosts had joined when host 0 gave up/,
+    message: /2 of 3 hosts had joined when host 0 gave up: its joining was cancelled$/,
   });
 });
 
