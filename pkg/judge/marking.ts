@@ -34,6 +34,12 @@ function inFull({ run, graded, finding }: Attempt, { hint }: TestCase, reveal: b
     ...(figures && { figures }),
     stdout: excerpt(run.stdout, SHOWN_OUTPUT),
     stderr: excerpt([...run.warnings, run.stderr].join('\n'), SHOWN_OUTPUT),
+    byRank: run.byRank.map(({ rank, stdout, stderr }) => ({
+      rank,
+      stdout: excerpt(stdout, SHOWN_OUTPUT),
+      stderr: excerpt(stderr, SHOWN_OUTPUT),
+    })),
+    ...(run.warnings.length > 0 && { warnings: excerpt(run.warnings.join('\n'), SHOWN_OUTPUT) }),
   };
 }
 

@@ -67,6 +67,17 @@ export interface CaseResult extends Machine {
   /** The start of what it printed. */
   stdout?: string;
   stderr?: string;
+  /** The same for each rank that printed. */
+  byRank?: RankOutput[];
+  /** What the strict checks warn of. `stderr` starts with it too. */
+  warnings?: string;
+}
+
+/** The start of what one rank printed. */
+export interface RankOutput {
+  rank: number;
+  stdout: string;
+  stderr: string;
 }
 
 /** The marks for one group of test cases. */
@@ -147,6 +158,8 @@ export interface ProblemSummary {
   samples: Sample[];
   /** The file whose contents are judged, in place of standard output. */
   outputFile?: string;
+  /** Set if a harness prints the answer. What the submission prints then goes to standard error. */
+  harnessed?: true;
   /** Of a scoring problem. */
   maxScore?: number;
   groups?: Pick<GroupResult, 'name' | 'maxScore'>[];

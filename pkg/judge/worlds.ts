@@ -7,12 +7,14 @@ import type { World } from '../host/types.ts';
 import { createWorld } from '../host/world.ts';
 import type { Launch } from '../worker/runtime.ts';
 import { type FolderCall, FolderHost } from './sandbox/folder-host.ts';
+import { OutputByRank } from './sandbox/output-by-rank.ts';
 import { type Ending, type Limits, RUN_ENDED, type RunPlan, Transcript } from './sandbox/protocol.ts';
 import type { Runnable } from './sandbox/runnable.ts';
 import { withThreads } from './sandbox/threads/host.ts';
 import { DEFAULT_STACK_BYTES } from './stack.ts';
 import { plural } from './text.ts';
 import { TimeLimit } from './time-limit.ts';
+import type { RankOutput } from './types.ts';
 
 export interface Network {
   /** In nanoseconds. */
@@ -53,6 +55,7 @@ export interface Run {
   output: Uint8Array;
   stdout: string;
   stderr: string;
+  byRank: RankOutput[];
   /** The bytes on both streams. */
   printed: number;
   printedLate: boolean;
@@ -142,6 +145,7 @@ export class WorldCache {
       input: typeof input === 'function' ? undefined : bytesOf(input),
       folderChanges: folder.changes,
       transcript: Transcript.allocate(limits.outputBytes),
+      outputByRank: OutputByRank.allocate(ranks),
     };
     const transcript = new Transcript(plan.transcript);
     // The referee's unit of time is the instruction.
@@ -203,6 +207,7 @@ export class WorldCache {
       output,
       stdout: new TextDecoder().decode(output),
       stderr: new TextDecoder().decode(transcript.bytes('stderr')),
+      byRank: new OutputByRank(plan.outputByRank).read(),
       warnings,
       ...folder.outcome(),
     };

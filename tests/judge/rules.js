@@ -137,8 +137,12 @@ check("what a submission prints never joins its harness's answer, nor takes a pa
     [{ 'a.cpp': cpp }, 'x'],
     [{ 'a.js': "export function task(comm, mpi, rank) { console.log('x'); return 7 + rank; }" }, 'x\n'],
   ]) {
-    const [{ verdict, stdout, stderr }] = (await mark(problem, files)).cases;
+    const [{ verdict, stdout, stderr, byRank }] = (await mark(problem, files)).cases;
     assert.deepEqual([verdict, stdout, stderr], ['AC', answer, printed.repeat(6)]);
+    assert.deepEqual(byRank, [
+      { rank: 0, stdout: 'rank 0: 7 7\n', stderr: printed.repeat(3) },
+      { rank: 1, stdout: 'rank 1: 8 8\n', stderr: printed.repeat(3) },
+    ]);
   }
 });
 

@@ -67,6 +67,7 @@ function summaryOf(folder: Package, problem: Problem): ProblemSummary {
     },
     samples: samplesOf(problem).map((test) => sampleOf(folder, test)),
     ...(outputFile !== undefined && { outputFile }),
+    ...(harness && { harnessed: true }),
     ...(scoring?.maxScore !== undefined && { maxScore: scoring.maxScore }),
     ...(scoring && {
       groups: reportedGroups(scoring).map(({ name, maxScore }) => ({

@@ -47,6 +47,8 @@ export interface RunPlan<Program> {
   folderChanges: Int32Array;
   /** For {@link Transcript}. */
   transcript: SharedArrayBuffer;
+  /** For `OutputByRank`. */
+  outputByRank: SharedArrayBuffer;
   /** For a program that is `threaded`. */
   thread?: ThreadPlan;
 }

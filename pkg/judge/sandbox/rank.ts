@@ -10,6 +10,7 @@ import { excerpt, plural } from '../text.ts';
 import type { Verdict } from '../types.ts';
 import type { Counters } from './counters.ts';
 import { connectFolder, type Folder } from './folder.ts';
+import { OutputByRank } from './output-by-rank.ts';
 import {
   type Ending,
   type Limits,
@@ -34,18 +35,21 @@ export class JudgedRank {
   readonly runtime: Runtime;
   readonly limits: Limits;
   readonly #transcript: Transcript;
+  readonly #outputByRank: OutputByRank;
   #input: Uint8Array | undefined;
   readonly folder: Folder;
   readonly #speed: number;
   #counters: Counters | undefined;
   #now = 0;
 
-  constructor(runtime: Runtime, { limits, speed, input, folderChanges, transcript }: RunPlan<unknown>) {
+  constructor(runtime: Runtime, plan: RunPlan<unknown>) {
+    const { limits, speed, input, folderChanges, transcript, outputByRank } = plan;
     this.runtime = runtime;
     this.limits = limits;
     this.#speed = speed;
     this.folder = connectFolder(runtime, folderChanges);
     this.#transcript = new Transcript(transcript);
+    this.#outputByRank = new OutputByRank(outputByRank);
     this.#input = runtime.rank === 0 ? input : new Uint8Array();
   }
 
@@ -102,7 +106,9 @@ export class JudgedRank {
   }
 
   write(stream: Stream, bytes: Uint8Array): void {
-    if (!this.ended && this.now > LATE * this.limits.instructions) this.#transcript.markLate();
+    if (this.ended) return;
+    if (this.now > LATE * this.limits.instructions) this.#transcript.markLate();
+    this.#outputByRank.write(this.runtime.rank, stream, bytes);
     if (this.#transcript.write(stream, bytes)) return;
     this.fail('OLE', `the output passed the limit of ${this.limits.outputBytes / 2 ** 20} MiB`);
   }
