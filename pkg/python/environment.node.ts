@@ -12,7 +12,8 @@ import { INSTALL_PYODIDE } from './protocol.ts';
 export const addressOf: typeof Browser.addressOf = (place) =>
   typeof place === 'string' && !/^(https?|file):/i.test(place) ? pathToFileURL(place) : new URL(place);
 
-function folderOf(place: string | URL | undefined): string {
+/** By default, that of the installed package. */
+export function pyodideFolder(place?: string | URL): string {
   if (place === undefined) {
     const entry = resolvePeer('pyodide');
     if (entry) return dirname(entry);
@@ -31,19 +32,23 @@ function folderOf(place: string | URL | undefined): string {
 }
 
 export const findPyodide: typeof Browser.findPyodide = async (place) => {
-  const folder = folderOf(place);
+  const folder = pyodideFolder(place);
   const scripts = pathToFileURL(join(folder, '/')).href;
   return { scripts, indexURL: folder, stdLibURL: join(folder, 'python_stdlib.zip') };
 };
+
+export const wheelsIn = (folder: string): string[] =>
+  readdirSync(folder)
+    .filter((name) => /^[^.].*\.whl$/i.test(name))
+    .sort();
 
 export const localWheels: typeof Browser.localWheels = (place) => {
   if (place.protocol !== 'file:') return undefined;
   const path = fileURLToPath(place);
   if (!existsSync(path))
     throw new TuttiError('invalid-argument', `wheels: there is no file or folder ${path}`);
-  const names =
-    statSync(path).isDirectory() && readdirSync(path).filter((name) => /^[^.].*\.whl$/i.test(name));
-  return (names ? names.sort().map((name) => join(path, name)) : [path]).map((file) => {
+  const files = statSync(path).isDirectory() ? wheelsIn(path).map((name) => join(path, name)) : [path];
+  return files.map((file) => {
     const { size, mtimeMs } = statSync(file);
     return { name: basename(file), key: `${file} ${size} ${mtimeMs}`, read: () => readFileSync(file) };
   });

@@ -1,6 +1,6 @@
 // The site as a whole: on a plain static host, in a frame, on a phone, by keyboard, and in the npm package.
 import assert from 'node:assert/strict';
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { it } from 'node:test';
 import { filesIn, root } from '../../scripts/build/util.js';
@@ -8,14 +8,23 @@ import { serve } from '../harness/browser.js';
 import { command, folderWith } from '../harness/command.js';
 import { playground } from './driver.js';
 
-it('the playground in the package is small, and `site` adds the compiler to a copy', {
+it('the playground in the package is small, and `site` adds the compiler, Python and wheels to a copy', {
   timeout: 60_000,
 }, async () => {
   const bytes = filesIn('dist/www').reduce((sum, file) => sum + statSync(file).size, 0);
   assert.ok(bytes < 10e6, `dist/www has ${bytes} bytes`);
+  const wheels = folderWith({ 'a-1-py3-none-any.whl': 'a' });
   const site = join(folderWith(), 'public');
-  assert.equal((await command(process.execPath, ['scripts/site.js', site], { cwd: root })).status, 0);
-  for (const file of ['index.html', 'clang/llvm.core.wasm']) assert.ok(statSync(join(site, file)).size > 0);
+  const args = ['scripts/site.js', site, '--wheels', wheels];
+  assert.equal((await command(process.execPath, args, { cwd: root })).status, 0);
+  for (const file of [
+    'index.html',
+    'clang/llvm.core.wasm',
+    'pyodide/pyodide.asm.wasm',
+    'wheels/a-1-py3-none-any.whl',
+  ])
+    assert.ok(statSync(join(site, file)).size > 0);
+  assert.match(readFileSync(join(site, 'wheels/index.html'), 'utf8'), /href=".\/a-1-py3-none-any.whl"/);
 });
 
 playground(['chromium', 'firefox'], (test) => {

@@ -1,4 +1,4 @@
-/** The two things that the site needs beside its bundle: a service worker, and the compiler at `clang/`. */
+/** What the site needs beside its bundle: a service worker, the compiler at `clang/` and Python at `pyodide/`. */
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
@@ -17,6 +17,7 @@ export function siteFiles(): Plugin {
     },
     configureServer({ middlewares }) {
       middlewares.use('/clang', sirv(installed('@yowasp/clang/gen')));
+      middlewares.use('/pyodide', sirv(installed('pyodide')));
     },
     generateBundle() {
       const source = readFileSync(installed('coi-serviceworker/coi-serviceworker.js'));

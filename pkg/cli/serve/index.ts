@@ -9,9 +9,10 @@ import { type Command, Option } from 'commander';
 import { messageOf, TuttiError } from '../../error.ts';
 import { isolationHeaders } from '../../isolation.ts';
 import { plural } from '../../judge/text.ts';
+import { wheelsIn } from '../../python/environment.node.ts';
 import { jobs } from '../judge/index.ts';
 import { countUpTo, numberOption } from '../report.ts';
-import { folderFiles, HIDDEN, playground } from './files.ts';
+import { folderFiles, HIDDEN, playground, playgroundFiles } from './files.ts';
 import type { JudgeFlags } from './routes.ts';
 
 interface Flags extends JudgeFlags {
@@ -20,6 +21,7 @@ interface Flags extends JudgeFlags {
   cert?: string;
   key?: string;
   problems?: string;
+  wheels?: string;
 }
 
 /** How long a client may take to send a request, and so hold a place in the queue without using it. */
@@ -39,6 +41,7 @@ const judgeOptions = [
 ];
 
 const refuse = (problem: string) => new TuttiError('invalid-argument', problem);
+const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
 
 export function registerServe(tutti: Command): void {
   const command = tutti
@@ -56,10 +59,12 @@ export function registerServe(tutti: Command): void {
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--cert <file>', 'serve HTTPS and wss with this PEM certificate, as pages on other machines need')
     .option('--key <file>', "the certificate's private key")
+    .option('--wheels <dir>', "packages such as NumPy, for the playground's Python")
     .optionsGroup('An online judge:')
     .option('--problems <dir>', "offer this folder's problems in the playground, and judge submissions")
     .action((folder: string | undefined, flags: Flags) => {
       checkJudgeFlags(command, folder, flags);
+      checkWheels(folder, flags);
       return serve(folder ?? playground, flags);
     });
   for (const option of judgeOptions) command.addOption(option);
@@ -79,15 +84,23 @@ function checkJudgeFlags(command: Command, folder: string | undefined, { problem
   }
 }
 
+function checkWheels(folder: string | undefined, { wheels }: Flags): void {
+  if (wheels === undefined) return;
+  if (folder !== undefined)
+    throw refuse(`--wheels is for the playground; put the wheels' folder in ${folder}`);
+  if (!isFolder(wheels) || wheelsIn(wheels).length === 0)
+    throw refuse(`--wheels: ${wheels} is not a folder with .whl files`);
+}
+
 async function serve(folder: string, flags: Flags): Promise<void> {
   const { port, host, cert, key, problems } = flags;
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw refuse(`there is no folder ${folder}`);
+  if (!isFolder(folder)) throw refuse(`there is no folder ${folder}`);
   const server = (cert ?? key) === undefined ? createServer() : secureServer(folder, cert, key);
   server.requestTimeout = REQUEST_MS;
   const judge =
     problems === undefined ? undefined : (await import('./routes.ts')).problemRoutes(problems, flags);
-  const answer = judge?.answer ?? folderFiles(folder);
+  const answer =
+    judge?.answer ?? (folder === playground ? playgroundFiles(flags.wheels) : folderFiles(folder));
   server.on('request', (request, response) => {
     for (const [name, value] of Object.entries(isolationHeaders)) response.setHeader(name, value);
     answer(request, response);

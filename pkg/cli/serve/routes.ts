@@ -10,7 +10,7 @@ import { markEntries } from '../judge/marking.ts';
 import { JudgePool } from '../judge/pool.ts';
 import { type Mark, refusal } from '../judge/process.ts';
 import { Admission } from './admission.ts';
-import { pathOf, playgroundWithout } from './files.ts';
+import { bundleWithout, pathOf, playgroundFiles } from './files.ts';
 import { Refusal, sendJson } from './http.ts';
 import { type Course, type Offer, readCourse } from './problems.ts';
 import { readUpload } from './upload.ts';
@@ -133,10 +133,13 @@ class Routes {
 }
 
 /** The playground, with the problems in `folder` as its exercises. */
-export function problemRoutes(folder: string, flags: JudgeFlags): { answer: RequestListener; count: number } {
+export function problemRoutes(
+  folder: string,
+  flags: JudgeFlags & { wheels?: string },
+): { answer: RequestListener; count: number } {
   const course = readCourse(folder);
   const routes = new Routes(course, flags);
-  const files = playgroundWithout(BUNDLED_EXERCISES);
+  const files = playgroundFiles(flags.wheels, bundleWithout(BUNDLED_EXERCISES));
   const answer: RequestListener = (request, response) => {
     const path = pathOf(request);
     if (path === BUNDLED_EXERCISES) return sendJson(response, 200, JSON.stringify({ online: true }));
