@@ -142,7 +142,7 @@ playground(['chromium'], (test) => {
     await tab.sees('.line', /^0π on 3 ranks: one,two three, input$/);
 
     const refusals = [
-      [shared({ source: '' }, 2), /newer playground: it has format 2/],
+      [shared({ source: '' }, 3), /newer playground: it has format 3/],
       [stored.link.slice(0, -9), /damaged/],
       [shared({ source: ' '.repeat(20e6) }), /at most 256 KiB/],
       [shared({ source: '', ranks: 1e6 }), /damaged/],
@@ -159,7 +159,7 @@ playground(['chromium'], (test) => {
     await tab.open('#/editor');
     await tab.sees('.cm-content', /^\/\* stored \*\/$/);
 
-    const newer = '{"version":2,"value":"precious"}';
+    const newer = '{"version":3,"value":"precious"}';
     await store({ 'tutti:draft:js': newer });
     await tab.press('JavaScript');
     await tab.sees('.notice', /from a newer playground/);

@@ -1,4 +1,4 @@
-/** CodeMirror as a component. Give it a new `key` for another document, which has its own undo history. */
+/** CodeMirror as a component. It follows `source`, and a change that comes from there can be undone like any other. */
 import './code.css';
 import {
   acceptCompletion,
@@ -6,11 +6,18 @@ import {
   closeBrackets,
   closeBracketsKeymap,
 } from '@codemirror/autocomplete';
-import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
+import {
+  defaultKeymap,
+  history,
+  historyField,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from '@codemirror/commands';
 import { bracketMatching, indentOnInput, syntaxHighlighting } from '@codemirror/language';
 import { type Diagnostic, forceLinting, linter, lintGutter, lintKeymap } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
-import { EditorState, StateEffect, StateField, type Text } from '@codemirror/state';
+import { Annotation, EditorState, StateEffect, StateField, type Text } from '@codemirror/state';
 import {
   EditorView,
   highlightActiveLine,
@@ -28,7 +35,10 @@ import { loadSyntax } from './syntax.ts';
 
 interface Props {
   label: string;
-  language: Language;
+  /** Names the text. Its undo history and its cursor are kept under this name while another text or view is shown. */
+  documentId?: string;
+  /** Without it, the text is plain. */
+  language?: Language | undefined;
   source: string;
   /** Without it, the text is read-only. */
   onChange?(source: string): void;
@@ -85,31 +95,69 @@ const editing = [
   }),
 ];
 
-export function Code({ label, language, source, onChange, marks }: Props) {
+/** Marks a change that `source` brought, which is no news to `onChange`. */
+const fromOutside = Annotation.define<true>();
+
+const KEPT_FIELDS = { history: historyField };
+/** The states of the documents that are not shown, as JSON. */
+const hidden = new Map<string, unknown>();
+
+/** Replaces only the part that differs, so that the cursor stays. */
+function follow(editor: EditorView, source: string): void {
+  const [old, text] = [editor.state.doc.toString(), editor.state.toText(source).toString()];
+  if (old === text) return;
+  const shorter = Math.min(old.length, text.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && old[start] === text[start]) start++;
+  while (start + end < shorter && old.at(-1 - end) === text.at(-1 - end)) end++;
+  editor.dispatch({
+    changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) },
+    annotations: [fromOutside.of(true), isolateHistory.of('full')],
+  });
+}
+
+export const Code = (props: Props) => <Document key={`${props.documentId} ${props.language}`} {...props} />;
+
+function Document({ label, documentId, language, source, onChange, marks }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const listener = useRef(onChange);
-  listener.current = onChange;
+  const listener = useRef<(doc: Text) => void>(null);
+  // A file from Windows keeps its line ends.
+  listener.current = (doc) =>
+    onChange?.(doc.sliceString(0, doc.length, source.includes('\r\n') ? '\r\n' : '\n'));
 
   useLayoutEffect(() => {
+    const extensions = [
+      onChange ? editing : EditorState.readOnly.of(true),
+      reading,
+      EditorView.contentAttributes.of({ 'aria-label': label }),
+      EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+        if (docChanged && !transactions.some((each) => each.annotation(fromOutside)))
+          listener.current?.(state.doc);
+      }),
+    ];
+    const kept = documentId !== undefined && hidden.get(documentId);
+    const state = kept
+      ? EditorState.fromJSON(kept, { extensions }, KEPT_FIELDS)
+      : EditorState.create({ doc: source, extensions });
     const editor = new EditorView({
       parent: parent.current as HTMLElement,
-      doc: source,
-      extensions: [
-        onChange ? editing : EditorState.readOnly.of(true),
-        reading,
-        EditorView.contentAttributes.of({ 'aria-label': label }),
-        EditorView.updateListener.of(
-          ({ docChanged, state }) => docChanged && listener.current?.(state.doc.toString()),
-        ),
-      ],
+      state,
+      ...(kept ? { scrollTo: EditorView.scrollIntoView(state.selection.main, { y: 'nearest' }) } : {}),
     });
     view.current = editor;
-    return () => editor.destroy();
+    return () => {
+      if (documentId !== undefined && onChange) hidden.set(documentId, editor.state.toJSON(KEPT_FIELDS));
+      editor.destroy();
+    };
   }, []);
 
+  useLayoutEffect(() => {
+    if (view.current) follow(view.current, source);
+  }, [source]);
+
   const { error } = useAsync(async (signal) => {
-    const syntax = await loadSyntax(language);
+    const syntax = language ? await loadSyntax(language) : [];
     if (!signal.aborted) view.current?.dispatch({ effects: StateEffect.appendConfig.of(syntax) });
   }, []);
 

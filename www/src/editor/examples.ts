@@ -2,9 +2,10 @@
 import ringC from '../../programs/editor/ring.c?raw';
 import ringCpp from '../../programs/editor/ring.cpp?raw';
 import ringJs from '../../programs/editor/ring.js?raw';
+import ringPy from '../../programs/editor/ring.py?raw';
 import { type Draft, type Language, languages, newDraft } from './draft.ts';
 
-export const starters: Record<Language, string> = { js: ringJs, c: ringC, cpp: ringCpp };
+export const starters: Record<Language, string> = { js: ringJs, c: ringC, cpp: ringCpp, py: ringPy };
 
 const files = import.meta.glob<string>(
   [
@@ -32,9 +33,9 @@ export const exampleGroups = [...Object.values(languages), 'Mistakes'].map((titl
 export async function loadExample(name: string): Promise<Draft> {
   const load = loaders.get(name);
   if (!load) throw new Error(`There is no example called ${name}.`);
-  const draft = newDraft(languageOf(name), await load());
+  const source = await load();
+  const draft = newDraft(languageOf(name), source);
   // A mistake says in a comment when it shows.
-  const [, ranks = draft.ranks, check] =
-    draft.source.match(/^\/\/ .*] on (\d+) ranks(, under check)?$/m) ?? [];
+  const [, ranks = draft.ranks, check] = source.match(/^\/\/ .*] on (\d+) ranks(, under check)?$/m) ?? [];
   return { ...draft, ranks: Number(ranks), check: check !== undefined };
 }

@@ -55,4 +55,6 @@ async function c(): Promise<Extension> {
   return [cpp(), cppLanguage.data.of({ autocomplete: inCode(complete) })];
 }
 
-export const loadSyntax = (language: Language) => (language === 'js' ? javascript() : c());
+const python = async () => (await import('@codemirror/lang-python')).python();
+
+export const loadSyntax = (language: Language) => ({ js: javascript, c, cpp: c, py: python })[language]();

@@ -1,13 +1,13 @@
 /** Compiles and runs a draft, and keeps all that a view shows of it. One job runs at a time. */
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { type JobResult, type OutputOrigin, type Program, run, type Trace, TuttiError } from 'tutti-mpi';
+import { type JobResult, type OutputOrigin, run, type Trace, TuttiError } from 'tutti-mpi';
 import type { Progress } from 'tutti-mpi/cc';
 import type { Network } from 'tutti-mpi/webrtc';
-import { useStored } from '../storage.ts';
-import { type Draft, fileName, splitArguments } from './draft.ts';
+import { usePreference } from '../storage.ts';
+import { buildDraft } from './build.ts';
+import type { Draft } from './draft.ts';
 import { Log } from './log.ts';
 import { compilerMarks, failureMarks, type Mark, reportMarks } from './marks.ts';
-import { clangUrl } from './progress.tsx';
 
 /** Beyond this, ranks forget their oldest events, and the timeline says so. */
 const MAX_EVENTS = 250_000;
@@ -38,28 +38,6 @@ interface InRoom {
 
 type Update = (changes?: Partial<JobState>) => void;
 
-/** The last program that was compiled, so that running it again costs nothing. */
-let built: { key: string; wasm: Uint8Array<ArrayBuffer>; diagnostics: string } | undefined;
-
-async function build(
-  { language, source, check }: Draft,
-  signal: AbortSignal,
-  update: Update,
-): Promise<Program> {
-  const file = fileName(language);
-  if (language === 'js') return { source };
-  const key = JSON.stringify([file, source, check]);
-  if (built?.key !== key) {
-    update({ phase: 'compiling' });
-    const { compile } = await import('tutti-mpi/cc');
-    const flags = ['-Wall', ...(check ? ['--check'] : [])];
-    const onProgress = (progress: Progress) => update({ progress });
-    built = { key, ...(await compile({ [file]: source }, { flags, clangUrl, signal, onProgress })) };
-  }
-  update({ diagnostics: built.diagnostics, marks: compilerMarks(built.diagnostics, file) });
-  return { wasm: built.wasm };
-}
-
 /** Redraws soon after output. A flood of it is held back now and then, so that Stop can still be pressed. */
 function collector(log: Log, update: Update) {
   let due: number | undefined;
@@ -78,7 +56,7 @@ function collector(log: Log, update: Update) {
 
 export function useJob() {
   const [state, setState] = useState(idle);
-  const [tracing, setTracing] = useStored('tracing', true, (value) => typeof value === 'boolean');
+  const [tracing, setTracing] = usePreference('tracing', true, (value) => typeof value === 'boolean');
   const current = useRef<AbortController>(null);
   const stop = () => current.current?.abort();
   useEffect(() => stop, []);
@@ -93,18 +71,20 @@ export function useJob() {
       own = { ...own, ...changes };
       if (current.current === controller) setState(own);
     };
-    const file = fileName(draft.language);
+    const file = draft.main;
     try {
-      const program = await build(draft, signal, update);
+      const { program, options, diagnostics } = await buildDraft(draft, {
+        signal,
+        onProgress: (progress) => update({ phase: 'compiling', progress }),
+      });
       signal.throwIfAborted();
-      update({ phase: 'running' });
+      update({ phase: 'running', diagnostics, marks: compilerMarks(diagnostics, file) });
       room?.onStart();
       const began = performance.now();
-      const { ranks, stdin, check } = draft;
       const result = await run(program, {
-        ...{ ranks, stdin, check, signal, network: room?.network },
-        extended: 'source' in program,
-        args: splitArguments(draft.args),
+        ...options,
+        signal,
+        network: room?.network,
         trace: tracing && { maxEvents: MAX_EVENTS },
         onOutput: collector(own.log, update),
       });

@@ -5,13 +5,13 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { linkTo, type Route } from '../shell/route.ts';
-import { useStored } from '../storage.ts';
+import { type Change, useStored } from '../storage.ts';
 import { CopyField, Counter, RunButton, Segments, Toggle } from '../ui/controls.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
 import { Code } from './code.tsx';
-import { type Draft, isDraft, languages, MAX_RANKS } from './draft.ts';
+import { type Draft, draftFormat, languages, MAX_RANKS, textOf, withFiles } from './draft.ts';
 import { exampleGroups, loadExample } from './examples.ts';
 import { RUN_KEYS, useRunKeys } from './keys.ts';
 import { adopt, useOwnDraft } from './own.ts';
@@ -56,7 +56,7 @@ function ShareLink({ draft }: { draft: Draft }) {
 
 interface Props {
   draft: Draft;
-  onChange(draft: Draft): void;
+  onChange(change: Change<Draft>): void;
   problem: string | undefined;
   /** Names the program, above its text. */
   heading: ComponentChildren;
@@ -66,7 +66,7 @@ interface Props {
 function Workbench({ draft, onChange, problem, heading, children }: Props) {
   const job = useJob();
   const [sharing, setSharing] = useState(false);
-  const change = (changes: Partial<Draft>) => onChange({ ...draft, ...changes });
+  const change = (changes: Partial<Draft>) => onChange((latest) => ({ ...latest, ...changes }));
   useRunKeys(() => job.start(draft));
   return (
     <div class="workbench">
@@ -107,12 +107,12 @@ function Workbench({ draft, onChange, problem, heading, children }: Props) {
             <Examples />
           </header>
           <Code
-            key={draft.language}
+            documentId={draft.language}
             label="Program"
             language={draft.language}
-            source={draft.source}
-            marks={job.draft?.source === draft.source ? job.marks : undefined}
-            onChange={(source) => change({ source })}
+            source={textOf(draft, draft.main)}
+            marks={job.draft?.files === draft.files ? job.marks : undefined}
+            onChange={(source) => onChange((latest) => withFiles(latest, { [draft.main]: source }))}
           />
           <details class="inputs">
             <summary>Input{(draft.args || draft.stdin) && <span class="muted"> (set)</span>}</summary>
@@ -154,7 +154,7 @@ function Own() {
 
 /** An example or a shared program. Changes to it last as long as the tab. */
 function Borrowed({ id, original, example }: { id: string; original: Draft; example: string }) {
-  const [draft, setDraft, problem] = useStored(`borrowed:${id}`, original, isDraft, 'sessionStorage');
+  const [draft, setDraft, problem] = useStored(`borrowed:${id}`, original, draftFormat, 'sessionStorage');
   const [refusal, setRefusal] = useState<string>();
   const language = languages[draft.language];
   function keep() {

@@ -5,7 +5,7 @@ import { isLanguage, type Language, languages } from '../editor/draft.ts';
 import { useRunKeys } from '../editor/keys.ts';
 import { compilerMarks } from '../editor/marks.ts';
 import { CompilerProgress } from '../editor/progress.tsx';
-import { useStored } from '../storage.ts';
+import { usePreference, useStored } from '../storage.ts';
 import { RunButton, Segments } from '../ui/controls.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
 import type { Course, Exercise } from './types.ts';
@@ -48,12 +48,12 @@ export function Attempt({
   exercise: Exercise;
   onSolved(): void;
 }) {
-  const offered = (Object.keys(languages) as Language[]).filter((name) =>
+  const offered: Language[] = (['js', 'c', 'cpp'] as const).filter((name) =>
     exercise.languageCodes.includes(name === 'js' ? 'javascript' : name),
   );
   const { attachments } = exercise;
   const usual = offered.find((name) => `starter.${name}` in attachments) ?? offered[0] ?? 'c';
-  const [preferred, setLanguage] = useStored<Language>('exercise-language', usual, isLanguage);
+  const [preferred, setLanguage] = usePreference<Language>('exercise-language', usual, isLanguage);
   const language = offered.includes(preferred) ? preferred : usual;
   const starter =
     attachments[`starter.${language}`] ?? (language === 'cpp' ? attachments['starter.c'] : '') ?? '';
@@ -98,7 +98,7 @@ export function Attempt({
           />
         </header>
         <Code
-          key={language}
+          documentId={`solution:${exercise.name}:${language}`}
           label="Solution"
           language={language}
           source={source}

@@ -92,7 +92,7 @@ function Exercises({ course, item }: { course: Course; item: string }) {
   const [solved, setSolved] = useStored<string[]>(course.submit ? 'solved-online' : 'solved', [], isList);
   const listed = course.problems.find(({ name }) => encodeURIComponent(name) === item);
   if (!listed) return <List course={course} solved={solved} />;
-  const onSolved = () => setSolved([...new Set([...solved, listed.name])]);
+  const onSolved = () => setSolved((latest) => [...new Set([...latest, listed.name])]);
   return <Problem key={item} course={course} listed={listed} onSolved={onSolved} />;
 }
 

@@ -5,7 +5,7 @@
 import { useState } from 'preact/hooks';
 import { type Network, newRoom } from 'tutti-mpi/webrtc';
 import { Code } from '../editor/code.tsx';
-import { type Draft, languages, MAX_RANKS } from '../editor/draft.ts';
+import { type Draft, languages, MAX_RANKS, textOf } from '../editor/draft.ts';
 import { useOwnDraft } from '../editor/own.ts';
 import { Results } from '../editor/results.tsx';
 import { useJob } from '../editor/use-job.ts';
@@ -117,7 +117,7 @@ function Room({ draft, invitedTo }: { draft: Draft; invitedTo?: string }) {
           <header>
             <h2>{languages[draft.language]} program</h2>
           </header>
-          <Code label="Program" language={draft.language} source={draft.source} />
+          <Code label="Program" language={draft.language} source={textOf(draft, draft.main)} />
         </div>
         <Results
           job={job}

@@ -168,7 +168,10 @@ export function Counter({
   );
 }
 
-/** Starts something, and stops it while it goes on. It is one button, so the keyboard's focus stays. */
+/**
+ * Starts something, and stops it while it goes on. It is one button, so the keyboard's focus stays. A double click
+ * or a held key counts once.
+ */
 export function RunButton({
   label,
   running,
@@ -181,7 +184,12 @@ export function RunButton({
   onStop(): void;
 }) {
   return (
-    <button type="button" class="button primary" onClick={running ? onStop : onRun}>
+    <button
+      type="button"
+      class="button primary"
+      onClick={({ detail: clicks }) => clicks > 1 || (running ? onStop() : onRun())}
+      onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
+    >
       <Icon name={running ? 'stop' : 'play'} />
       {running ? 'Stop' : label}
     </button>

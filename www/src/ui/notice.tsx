@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { explain } from './explain.ts';
 
 interface Props {
   title?: ComponentChildren;
@@ -15,14 +16,14 @@ export function Notice({ title, tone, children }: Props) {
   );
 }
 
-/** Whatever was thrown, under its code if it has one. Nothing if `error` is undefined. */
+/** Whatever was thrown, in a student's words and under its code if it has one. Nothing if `error` is undefined. */
 export function Failure({ error, children }: { error: unknown; children?: ComponentChildren }) {
   if (error === undefined) return null;
-  const { code, message = String(error) } = Object(error);
+  const { code } = Object(error);
   return (
     <Notice tone="bad" title={typeof code === 'string' && <code>error[{code}]</code>}>
       {children}
-      <pre>{message}</pre>
+      <pre>{explain(error)}</pre>
     </Notice>
   );
 }
