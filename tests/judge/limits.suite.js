@@ -180,6 +180,28 @@ inNode('C reaches no file and no import beyond those allowed, and cannot slip th
   );
 });
 
+inNode('all the memory that is allowed can be had, in one block or in many', async () => {
+  // Of 64 MiB, 8 are the stack.
+  const problem = problemOf(
+    'ranks: 1',
+    { 1: ['1 55'], 2: ['55 1'], 3: ['2 26'], 4: ['1 57'], 5: ['57 1'] },
+    { 'problem.yaml': 'limits: { memory: 64 }' },
+  );
+  const files = {
+    'a.c': `#include <stdio.h>
+      #include <stdlib.h>
+      void *volatile block;
+      int main(void) {
+        int count, mebibytes;
+        scanf("%d %d", &count, &mebibytes);
+        while (count--) block = malloc(mebibytes << 20);
+        return !block;
+      }`,
+  };
+  const { cases } = await mark(problem, files);
+  assert.equal(cases.map(({ verdict }) => verdict).join(' '), 'AC AC AC MLE MLE');
+});
+
 inNode('the compiler has limits on time and memory, and is as good as new after them', async () => {
   const doubling = Array.from({ length: 40 }, (_, level) => `#define M${level + 1} M${level} M${level}`);
   const bomb = main('M40', ['#define M0 ;', ...doubling].join('\n'));

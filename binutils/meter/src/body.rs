@@ -21,7 +21,8 @@ enum Global {
     Depth,
     /// The bytes left for frames. The module traps when there are fewer than none.
     Stack,
-    /// Set before the trap that follows a failed `memory.grow`.
+    /// Whether the last `memory.grow` failed. The module traps at a second failure in a row, and not at the first,
+    /// since `sbrk` asks for room to spare before it asks for what it needs.
     Starved,
     Scratch,
     /// The rest are for a thread that takes turns. Once it has spent more, it yields before an atomic instruction,
@@ -177,12 +178,10 @@ impl Function<'_> {
             Operator::Loop { .. } => self.check_limit(code),
             Operator::Catch { .. } if let Some(saved) = saved => self.resume(code, saved),
             Operator::MemoryGrow { .. } => {
+                let starved = self.global(Global::Starved);
                 code.global_set(scratch).global_get(scratch).global_get(scratch).i32_const(-1).i32_eq();
-                code.if_(BlockType::Empty)
-                    .i32_const(1)
-                    .global_set(self.global(Global::Starved))
-                    .unreachable()
-                    .end();
+                code.global_get(starved).i32_and().if_(BlockType::Empty).unreachable().end();
+                code.global_get(scratch).i32_const(-1).i32_eq().global_set(starved);
             }
             _ => {}
         }
