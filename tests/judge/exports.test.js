@@ -81,6 +81,14 @@ check('a bad archive costs only its own student, says why, and writes nothing', 
     ],
     'report.zip': [zip({ 'report.pdf': '' }), /^CE .*no C, C\+\+ or JavaScript file, only report\.pdf/],
     'spare.zip': [zip({ 'a.js': RIGHT, 'old.zip': zip({ 'a.js': WRONG }) }), /^AC did not open old\.zip/],
+    'stray.zip': [
+      zip({ 'plot.js': 'module.exports = 1;', 'work.zip': zip({ 'a.js': RIGHT }) }),
+      /^AC left out plot\.js, as the program is in work\.zip$/,
+    ],
+    'unexported.zip': [
+      zip({ 'a.js': 'console.log(42);', 'data.zip': zip({ 'in.txt': '' }) }),
+      /^CE a\.js must have a function/,
+    ],
     'work.rar': ['Rar!', /^CE .*opens only zip, tar and tar\.gz/],
   };
   const column = (at) => Object.fromEntries(Object.entries(archives).map(([name, row]) => [name, row[at]]));
