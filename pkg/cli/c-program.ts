@@ -53,7 +53,7 @@ async function findSpawned(
   return undefined;
 }
 
-function programOf(wasm: WasmProgram['wasm'], name: string, flags: CFlags): WasmProgram {
+export function programOf(wasm: WasmProgram['wasm'], name: string, flags: CFlags): WasmProgram {
   const { dir } = flags;
   const env = process.env as Record<string, string>;
   return {
@@ -83,10 +83,4 @@ export async function compileSource(path: string, flags: CFlags): Promise<Uint8A
 
 export async function loadSource(path: string, flags: CFlags): Promise<WasmProgram> {
   return programOf(await compileSource(path, flags), path, flags);
-}
-
-/** What `tutti cc` linked, whatever its name. Nothing, if the file is not wasm. */
-export function loadLinked(path: string, flags: CFlags): WasmProgram | undefined {
-  const bytes = readFileSync(path);
-  return isWasm(bytes) ? programOf(bytes, path, flags) : undefined;
 }

@@ -1,15 +1,14 @@
 /** `tutti run`: runs a program's file on this machine's cores, with the terminal as its input and output. */
 import { statSync } from 'node:fs';
-import { extname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Command, InvalidArgumentError } from 'commander';
-import { TuttiError } from '../error.ts';
 import { MAX_RANKS } from '../host/options.ts';
 import type { Program } from '../host/types.ts';
 import { run } from '../host/world.ts';
-import { addCflags, type CFlags, loadLinked, loadSource, SOURCE_EXTENSIONS } from './c-program.ts';
+import { addCflags, type CFlags, loadSource, programOf, SOURCE_EXTENSIONS } from './c-program.ts';
 import { addHostOptions, type HostFlags, planHosts } from './hosts.ts';
 import { Printer } from './printer.ts';
+import { type Loaders, loadProgramFile } from './program-file.ts';
 import { loadPython, type PythonFlags } from './python-program.ts';
 import { numberOption } from './report.ts';
 import { loadWasmPack } from './rust-program.ts';
@@ -25,14 +24,14 @@ interface Flags extends CFlags, PythonFlags, HostFlags {
   trace?: string;
 }
 
-type Loader = (path: string, flags: Flags) => Program<string[]> | Promise<Program<string[]>>;
-
-/** By the file's extension. */
-const loaders: Record<string, Loader> = {
-  '.js': (path) => pathToFileURL(path),
-  '.mjs': (path) => pathToFileURL(path),
-  '.py': loadPython,
-  ...Object.fromEntries(SOURCE_EXTENSIONS.map((extension) => [extension, loadSource])),
+const loaders: Loaders<Program<string[]>, Flags> = {
+  byExtension: {
+    '.js': (path) => pathToFileURL(path),
+    '.mjs': (path) => pathToFileURL(path),
+    '.py': loadPython,
+    ...Object.fromEntries(SOURCE_EXTENSIONS.map((extension) => [extension, loadSource])),
+  },
+  linked: programOf,
 };
 
 export function registerRun(tutti: Command): void {
@@ -41,7 +40,7 @@ export function registerRun(tutti: Command): void {
     .description('run a program on several ranks')
     .argument(
       '<program>',
-      `its file: ${Object.keys(loaders).join(' ')}, or what tutti cc linked; or the folder that wasm-pack wrote`,
+      `its file: ${Object.keys(loaders.byExtension).join(' ')}, or what tutti cc linked; or the folder that wasm-pack wrote`,
     )
     .argument('[args...]', 'its arguments')
     .option(
@@ -93,7 +92,8 @@ export function addPin(text: string, pins: Record<string, string> = {}): Record<
 
 async function runFile(path: string, args: string[], flags: Flags): Promise<void> {
   const joinOthers = planHosts(flags);
-  const program = await load(path, flags);
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const program = await (isFolder ? loadWasmPack(path) : loadProgramFile(path, flags, loaders));
   const network = await joinOthers();
   let readInput = false;
   try {
@@ -121,19 +121,4 @@ async function runFile(path: string, args: string[], flags: Flags): Promise<void
     if (readInput) process.stdin.destroy();
     await network?.close();
   }
-}
-
-function load(path: string, flags: Flags): ReturnType<Loader> {
-  const found = statSync(path, { throwIfNoEntry: false });
-  if (found?.isDirectory()) return loadWasmPack(path);
-  if (!found?.isFile()) {
-    throw new TuttiError('invalid-argument', `there is no file ${path}`);
-  }
-  const loader = loaders[extname(path).toLowerCase()];
-  const program = loader ? loader(path, flags) : loadLinked(path, flags);
-  if (program) return program;
-  throw new TuttiError(
-    'invalid-argument',
-    `${path}: a program's name ends in ${Object.keys(loaders).join(', ')}, unless \`tutti cc\` linked it`,
-  );
 }

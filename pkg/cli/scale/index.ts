@@ -1,10 +1,9 @@
 /** `tutti scale`: how a program scales on the model machine. */
-import { accessSync, constants, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { TuttiError } from '../../error.ts';
-import { isWasm } from '../../guest/binary.ts';
 import { MAX_RANKS } from '../../host/options.ts';
 import {
   NETWORKS,
@@ -18,6 +17,7 @@ import {
 import { DEFAULT_MEMORY_BYTES, DEFAULT_RANKS, RANGES, THREADS } from '../../scale/options.ts';
 import { describeModel } from '../../scale/units.ts';
 import { addCflags, type CFlags, compileSource, SOURCE_EXTENSIONS } from '../c-program.ts';
+import { type Loaders, loadProgramFile } from '../program-file.ts';
 import { numberOption, writing } from '../report.ts';
 import { addPin } from '../run.ts';
 import { argumentsFor } from './arguments.ts';
@@ -43,8 +43,17 @@ interface Flags extends CFlags {
   timeout?: number;
 }
 
-const SCRIPT_EXTENSIONS = ['.js', '.mjs'];
-const EXTENSIONS = [...SOURCE_EXTENSIONS, ...SCRIPT_EXTENSIONS];
+const compiled = async (path: string, flags: Flags) => ({ wasm: await compileSource(path, flags) });
+
+const loaders: Loaders<ScaledProgram, Flags> = {
+  byExtension: {
+    ...Object.fromEntries(SOURCE_EXTENSIONS.map((extension) => [extension, compiled])),
+    '.js': (path) => readScript(path),
+    '.mjs': (path) => readScript(path),
+  },
+  linked: (wasm) => ({ wasm }),
+};
+
 const MiB = 2 ** 20;
 
 function parseRanks(text: string): number[] {
@@ -67,7 +76,7 @@ export function registerScale(tutti: Command): void {
   tutti
     .command('scale')
     .description(`find how a program scales, on a model machine of up to ${MAX_RANKS} ranks`)
-    .argument('<program>', `its file: ${EXTENSIONS.join(' ')}, or what tutti cc linked`)
+    .argument('<program>', `its file: ${Object.keys(loaders.byExtension).join(' ')}, or what tutti cc linked`)
     .argument('[args...]', 'its arguments, in which {ranks} or {1000*ranks} is worked out for each run')
     .option('-n, --ranks <counts>', `the counts of ranks (default: ${DEFAULT_RANKS})`, parseRanks)
     .option(
@@ -109,19 +118,6 @@ export function registerScale(tutti: Command): void {
     );
 }
 
-async function load(path: string, flags: Flags): Promise<ScaledProgram> {
-  if (!isFile(path)) throw new TuttiError('invalid-argument', `there is no file ${path}`);
-  const extension = extname(path).toLowerCase();
-  if (SCRIPT_EXTENSIONS.includes(extension)) return readScript(path);
-  if (SOURCE_EXTENSIONS.includes(extension)) return { wasm: await compileSource(path, flags) };
-  const wasm = readFileSync(path);
-  if (isWasm(wasm)) return { wasm };
-  throw new TuttiError(
-    'invalid-argument',
-    `${path}: a program's name ends in ${EXTENSIONS.join(', ')}, unless \`tutti cc\` linked it`,
-  );
-}
-
 /** Found out before the study and not after it. */
 function checkChartPath(path: string): void {
   // `tutti scale --svg life.c 100` must not cost anyone a program.
@@ -149,7 +145,7 @@ async function study(path: string, args: string[], flags: Flags): Promise<void> 
   };
   const model = { weak, network, speed, threads };
   if (svg !== undefined) checkChartPath(svg);
-  const program = await load(path, flags);
+  const program = await loadProgramFile(path, flags, loaders);
   const progress = new Progress();
   const points: ScalingFigures[] = [];
   const unseen = new Set<string>();
