@@ -101,6 +101,7 @@ export class Validators {
       languageCodes: ['c', 'cpp'],
       flags: [CPP_STANDARD],
       threaded: false,
+      takesAllSources: false,
       codeBytes: Number.POSITIVE_INFINITY,
       compileSeconds: SETUP_SECONDS,
       memoryBytes: problem.validatorLimits.memoryBytes,

@@ -61,10 +61,10 @@ export class Session implements Judge {
 
   /** Format 1 built all the sources together and knew no build files. What it accepted stays accepted. */
   async #judge(problem: Problem, files: TextFiles, options: JudgeOptions & Progressing): Promise<Judgement> {
-    const first = await this.#judgeOnce(problem, files, options, false);
+    const first = await this.#judgeOnce(problem, files, options);
     const hadChoice = first.notes !== undefined || Object.keys(files).some(isBuildFile);
     if (problem.format > 1 || first.verdict === 'AC' || !hadChoice) return first;
-    const second = await this.#judgeOnce(problem, files, options, true);
+    const second = await this.#judgeOnce({ ...problem, takesAllSources: true }, files, options);
     // With a note, it left something out, and so may be another program.
     if (second.verdict !== 'AC' || second.notes) return first;
     const note = `it gets ${first.verdict} as it is packaged, so all its sources were built, with no build file`;
@@ -75,12 +75,11 @@ export class Session implements Judge {
     problem: Problem,
     files: TextFiles,
     options: JudgeOptions & Progressing,
-    literally: boolean,
   ): Promise<Judgement> {
     options.signal.throwIfAborted();
     let runnable: Runnable | undefined;
     try {
-      runnable = await this.#builder.build(problem, files, options, literally);
+      runnable = await this.#builder.build(problem, files, options);
       const marking = new Marking(problem, runnable, this.#worlds, this.#validators, options);
       return { ...(await marking.judge()), ...remarksOf(runnable) };
     } catch (error) {

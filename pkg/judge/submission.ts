@@ -6,7 +6,7 @@ import { besideProblems } from './build/target.ts';
 import { Compiler, type Progressing, SETUP_SECONDS } from './compiler.ts';
 import { MARKER_PREFIX, MARKERS } from './markers.ts';
 import { mistake } from './problem/field.ts';
-import { entryOf, type Harness, isScript, isSource, type Problem } from './problem/index.ts';
+import { type Harness, isScript, isSource, type Problem, startModuleOf } from './problem/index.ts';
 import { codeOf, type LanguageCode, namesOf } from './problem/languages.ts';
 import { Rejection, type Runnable, runnableOfScript, runnableOfWasm } from './sandbox/runnable.ts';
 import { excerpt } from './text.ts';
@@ -35,7 +35,7 @@ function includedFor({ languageCodes, included }: Problem, code: LanguageCode): 
 async function prepareJs(problem: Problem, files: TextFiles, notes: string[]): Promise<Runnable> {
   const { harness } = problem;
   const modules = only({ ...files, ...includedFor(problem, 'javascript') }, isScript);
-  const script = harness && { modules: harness.js, entry: entryOf(harness.js, 'harness') as string };
+  const script = harness && { modules: harness.js, entry: startModuleOf(harness.js, 'harness') as string };
   return runnableOfScript({ modules, entry: startOf(modules, notes) }, { harness: script });
 }
 
@@ -48,22 +48,14 @@ export class Builder {
     this.#compiler = new Compiler(setup);
   }
 
-  /**
-   * With `literally`, the program is all the sources, whatever a build file says. Throws a {@link Rejection} if the
-   * submission is at fault.
-   */
-  async build(
-    problem: Problem,
-    given: TextFiles,
-    options: Progressing,
-    literally = false,
-  ): Promise<Runnable> {
+  /** Throws a {@link Rejection} if the submission is at fault. */
+  async build(problem: Problem, given: TextFiles, options: Progressing): Promise<Runnable> {
     const notes: string[] = [];
     const shown = () => notes.map((note) => excerpt(note, MAX_NOTE_LENGTH));
     try {
-      const files = filesOf(given, problem, notes, literally);
+      const files = filesOf(given, problem, notes);
       const runnable = await (languageOf(files, problem, notes) === 'c'
-        ? this.#prepareC(problem, files, notes, options, literally)
+        ? this.#prepareC(problem, files, notes, options)
         : prepareJs(problem, files, notes));
       return { ...runnable, notes: shown() };
     } catch (error) {
@@ -98,13 +90,14 @@ export class Builder {
     files: TextFiles,
     notes: string[],
     options: Progressing,
-    literally: boolean,
   ): Promise<Runnable> {
     const { harness, included, compileSeconds } = problem;
     const hasMain =
       harness !== undefined || Object.entries({ ...included.c, ...included.cpp }).some(isProgram);
     const everything = { sources: Object.keys(files).filter(isSource), asCpp: [], flags: [], notes: [] };
-    const { attempts, ambiguity }: Plans = literally ? { attempts: [everything] } : plan(files, hasMain);
+    const { attempts, ambiguity }: Plans = problem.takesAllSources
+      ? { attempts: [everything] }
+      : plan(files, hasMain);
     let first: Rejection | undefined;
     for (const attempt of attempts) {
       try {

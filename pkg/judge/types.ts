@@ -147,7 +147,7 @@ export interface Judge {
 /** What a student may see of a problem. */
 export interface ProblemSummary {
   title: string;
-  /** Markdown, or LaTeX if the package has nothing else. */
+  /** In English if the package has that, and in Markdown rather than LaTeX. */
   statement: string;
   statementFormat: 'markdown' | 'latex';
   languages: Language[];

@@ -128,6 +128,21 @@ test('a solution that lies beside the statement is never taken for it', () => {
   }
 });
 
+test('a statement in English comes first, and then one in Markdown', () => {
+  const choices = [
+    ['problem.en.tex', 'problem.sv.md'],
+    ['problem.tex', 'problem.de.md'],
+    ['problem.en-GB.tex', 'problem.pt-BR.md'],
+    ['problem.en.md', 'problem.en.tex'],
+    ['statement.md', 'problem.en.tex'],
+    ['problem.sv.md', 'problem.de.tex'],
+  ];
+  for (const names of choices) {
+    const files = Object.fromEntries(names.map((name) => [`statement/${name}`, name]));
+    assert.equal(describeProblem(problemOf('ranks: 1', undefined, files)).statement, names[0]);
+  }
+});
+
 check('the command names what a problem of format 1 does not enforce', async () => {
   const ignored = { 'problem.yaml': 'languages: [c]', 'data/sample/test_group.yaml': 'arg: [1]' };
   const problem = folderWith(problemOf('format: 1\nranks: 1', undefined, ignored));

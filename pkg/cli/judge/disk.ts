@@ -52,7 +52,7 @@ function walk(root: Buffer, followLinks: boolean): Found[] {
 }
 
 /** With `examples`, the solutions in `submissions/` too. */
-export function readProblem(folder: string, examples = false): ProblemFiles {
+export function readProblemFiles(folder: string, examples = false): ProblemFiles {
   if (!stat(folder).isDirectory()) {
     throw new TuttiError(
       'invalid-argument',
@@ -76,7 +76,7 @@ export function openProblem(
   folder: string,
   options: LoadOptions & { examples?: boolean } = {},
 ): LoadedProblem {
-  const files = readProblem(folder, options.examples);
+  const files = readProblemFiles(folder, options.examples);
   const problem = loadProblem(files, options);
   for (const warning of problem.warnings) console.error(`warning: ${warning}`);
   return { files, problem };

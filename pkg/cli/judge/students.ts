@@ -61,10 +61,11 @@ function isCanvas(owners: Owner[]): boolean {
   const count = (of: (owner: Owner) => unknown) => new Set(owners.map(of)).size;
   if (count(({ canvas }) => canvas?.user) !== count(({ student }) => student)) return false;
   // Two rows for one student show, and one row for two students hides somebody's work.
-  const mayBeSeveral = ({ student, canvas }: Owner) => {
-    const theirs = owners.filter((owner) => owner.student === student);
-    return SERIAL_OR_YEAR.test(canvas?.user ?? '') && theirs.length > 1 && theirs.every(standsAlone);
-  };
+  const uploads = new Map<string, number>();
+  for (const { student } of owners) uploads.set(student, (uploads.get(student) ?? 0) + 1);
+  const withParts = new Set(owners.filter((owner) => !standsAlone(owner)).map(({ student }) => student));
+  const mayBeSeveral = ({ student, canvas }: Owner) =>
+    SERIAL_OR_YEAR.test(canvas?.user ?? '') && uploads.get(student) !== 1 && !withParts.has(student);
   if (owners.some((owner) => !owner.canvas?.hasAttachmentNumber && mayBeSeveral(owner))) return false;
   return count(({ canvas }) => canvas?.name) > 1 || !owners.every(standsAlone);
 }

@@ -2,9 +2,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { TuttiError } from '../../error.ts';
-import { publicPart } from '../../judge/index.ts';
-import { loadProblem } from '../../judge/problem/index.ts';
-import { readProblem } from '../judge/disk.ts';
+import { readProblem } from '../../judge/problem/index.ts';
+import { Package } from '../../judge/problem/package.ts';
+import { publicPartOf } from '../../judge/problem/public.ts';
+import { readProblemFiles } from '../judge/disk.ts';
 import { byName } from '../judge/entry.ts';
 import type { LoadedProblem } from '../judge/process.ts';
 
@@ -71,11 +72,12 @@ function statementFiles(folder: string, statement: string): Record<string, Uint8
 
 function readOffer(folder: string) {
   const name = basename(resolve(folder));
-  const files = readProblem(folder);
+  const files = readProblemFiles(folder);
   try {
-    const problem = loadProblem(files);
+    const parsed = new Package(files);
+    const problem = readProblem(parsed);
     for (const warning of problem.warnings) console.error(`warning: ${folder}: ${warning}`);
-    const { summary, files: samples } = publicPart(files);
+    const { summary, files: samples } = publicPartOf(parsed, problem);
     return {
       name,
       summary,

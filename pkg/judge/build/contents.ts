@@ -1,5 +1,5 @@
 /** The files of a submission that count, its language, and where a JavaScript program starts. */
-import { entryOf, isScript, isSource, type Problem } from '../problem/index.ts';
+import { isScript, isSource, type Problem, startModuleOf } from '../problem/index.ts';
 import { Rejection } from '../sandbox/runnable.ts';
 import { cleanFiles, isUnreadable, UNREADABLE } from '../text.ts';
 import type { Language, TextFiles } from '../types.ts';
@@ -39,23 +39,22 @@ function renamed(files: File[], notes: string[]): File[] {
   });
 }
 
-/**
- * With `literally`, none is left out or renamed. Throws a {@link Rejection} if they are too many, too large or not text.
- */
+/** Throws a {@link Rejection} if they are too many, too large or not text. */
 export function filesOf(
   given: TextFiles,
-  { codeBytes }: Problem,
+  { codeBytes, takesAllSources }: Problem,
   notes: string[],
-  literally: boolean,
 ): TextFiles {
   const visible = [...cleanFiles(given, 'the submission')].filter(([name]) => !isLitter(name));
-  const own = (literally ? visible : ownWork(visible, ([name]) => name)).sort(([a], [b]) => (a < b ? -1 : 1));
+  const own = (takesAllSources ? visible : ownWork(visible, ([name]) => name)).sort(([a], [b]) =>
+    a < b ? -1 : 1,
+  );
   const generated = visible.filter((file) => isCode(file[0]) && !own.includes(file)).map(([name]) => name);
   if (generated.length > 0) notes.push(`left out ${listed(generated)}, as the output of a tool`);
   const bytes = own.reduce((sum, [name, text]) => sum + (isBuildFile(properName(name)) ? 0 : text.length), 0);
   if (own.length > MAX_FILES) throw new Rejection(`the submission has more than ${MAX_FILES} files`);
   if (bytes > codeBytes) throw new Rejection(`the submission is larger than ${codeBytes / 1024} KiB`);
-  const all = literally ? own : renamed(own, notes);
+  const all = takesAllSources ? own : renamed(own, notes);
   for (const [name, text] of all) {
     if (isCode(name) && isUnreadable(text)) throw new Rejection(`${name}: ${UNREADABLE}`);
     if (all.some(([other]) => other.startsWith(`${name}/`)))
@@ -80,7 +79,7 @@ export function languageOf(files: TextFiles, { languages }: Problem, notes: stri
 
 /** `main.js`, or else the one module that no other names and that does not look like a leftover. */
 export function startOf(modules: TextFiles, notes: string[]): string {
-  const plain = entryOf(modules, 'main');
+  const plain = startModuleOf(modules, 'main');
   if (plain) return plain;
   const names = Object.keys(modules);
   const mains = names.filter((name) => stemOf(name) === 'main');

@@ -9,9 +9,10 @@ import { type Metadata, readMetadata } from './metadata.ts';
 import { Package } from './package.ts';
 import { type Harness, readHarness, readIncluded, readValidators, type Validator } from './programs.ts';
 import { readSettings, type Settings } from './settings.ts';
+import { MiB } from './units.ts';
 
 export type { TestCase } from './cases.ts';
-export { entryOf, isHeader, isNeeded, isScript, isSource } from './names.ts';
+export { isHeader, isNeeded, isScript, isSource, startModuleOf } from './names.ts';
 export type { Harness } from './programs.ts';
 
 export interface Problem
@@ -30,6 +31,8 @@ export interface Problem
   cases: TestCase[];
   /** How the cases earn a score, if they do. */
   scoring: Group | undefined;
+  /** Whether a submission is all its sources, with none left out or renamed, whatever a build file says. */
+  takesAllSources: boolean;
   /** What the package asks for, and format 1 does not enforce. */
   warnings: string[];
 }
@@ -47,7 +50,7 @@ const kindOf = (code: LanguageCode): Language => (code === 'javascript' ? 'js' :
 
 function defaultMemory(format: number, cases: TestCase[]): number {
   const ranks = cases.reduce((most, { runs }) => Math.max(most, runs.at(-1)?.ranks ?? 1), 1);
-  return Math.max(RANK_MIB, format === 1 ? 0 : Math.floor(JOB_MIB / ranks)) * 2 ** 20;
+  return Math.max(RANK_MIB, format === 1 ? 0 : Math.floor(JOB_MIB / ranks)) * MiB;
 }
 
 export function readProblem(folder: Package, { answers = false }: LoadOptions = {}): Problem {
@@ -85,6 +88,7 @@ export function readProblem(folder: Package, { answers = false }: LoadOptions = 
     languages: [...new Set(languageCodes.map(kindOf))],
     cases,
     scoring,
+    takesAllSources: false,
     warnings: [...folder.warnings],
   };
 }

@@ -2,6 +2,7 @@
 import type { Field } from './field.ts';
 import { LANGUAGE_CODES, type LanguageCode, readLanguages } from './languages.ts';
 import type { Package } from './package.ts';
+import { KiB, MiB } from './units.ts';
 
 const LEGACY = ['legacy', 'legacy-icpc'];
 const VERSIONS = [...LEGACY, '2023-07-draft', '2023-07', '2025-09-draft', '2025-09'];
@@ -24,7 +25,6 @@ const UNSUPPORTED = new Map([
   ['submit-answer', 'submit-answer problems are not supported: a submission is a program'],
 ]);
 
-const [KiB, MiB] = [2 ** 10, 2 ** 20];
 /** A rank has no more, whatever the problem allows. */
 const MAX_MEMORY_MIB = 4096;
 const HUGE = 1e6;

@@ -7,7 +7,7 @@ export const isScript = (name: string): boolean => /\.m?js$/i.test(name);
 export const isSource = (name: string): boolean => (languageOf(name) ?? 'linker') !== 'linker';
 
 /** The module that starts a program: the only one, or the one with this name. */
-export function entryOf(modules: TextFiles, stem: string): string | undefined {
+export function startModuleOf(modules: TextFiles, stem: string): string | undefined {
   const names = Object.keys(modules);
   return names.length === 1 ? names[0] : names.find((name) => name.replace(/\.m?js$/i, '') === stem);
 }

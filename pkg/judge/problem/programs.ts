@@ -4,7 +4,7 @@ import type { TextFiles } from '../types.ts';
 import { type Field, mistake } from './field.ts';
 import { codeOf, isLanguageCode, LANGUAGE_CODES, type LanguageCode } from './languages.ts';
 import type { Metadata } from './metadata.ts';
-import { entryOf, isHeader, isScript, isSource } from './names.ts';
+import { isHeader, isScript, isSource, startModuleOf } from './names.ts';
 import type { Package } from './package.ts';
 
 /** By their paths from the harness's folder. */
@@ -49,7 +49,7 @@ export function readHarness(folder: Package, places: Field[]): Harness | undefin
       found.filter(([name]) => wanted(name)).map(([name, short]) => [short, folder.text(name)]),
     );
   const js = only(isScript);
-  if (Object.keys(js).length > 0 && !entryOf(js, 'harness')) {
+  if (Object.keys(js).length > 0 && !startModuleOf(js, 'harness')) {
     places[0]?.refuse('has several JavaScript files, so one of them must be harness.js');
   }
   if (places.length === 0) return undefined;
@@ -99,7 +99,7 @@ function readValidator(folder: Package, path: string): Validator {
       .filter(([name]) => belongs(name))
       .map(([name, at]) => [name, folder.withConstants(folder.text(at))]),
   );
-  const entry = code === 'javascript' ? entryOf(files, 'main') : undefined;
+  const entry = code === 'javascript' ? startModuleOf(files, 'main') : undefined;
   if (code === 'javascript' && !entry)
     throw mistake(path, 'it has several JavaScript files, so one of them must be main.js');
   return { path, files, entry };

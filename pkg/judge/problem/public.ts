@@ -7,16 +7,19 @@ import { FORMAT } from './format.ts';
 import { type Problem, readProblem } from './index.ts';
 import { Package } from './package.ts';
 import { PLAN_KEYS, planOf } from './settings.ts';
+import { KiB, MiB } from './units.ts';
 
 const STATEMENT = /^((problem_)?statement\/[^/]+|problem[^/]*|statement)\.(md|tex)$/;
 /** Authors keep these beside the statement. */
 const SOLUTION = /solution|answer|editorial|analysis|(^|[^a-z])(soln?s?|key|ans|hints?)[^a-z]/i;
-const [KiB, MiB] = [2 ** 10, 2 ** 20];
+/** As in `problem.sv.md` or `problem.pt-BR.tex`. */
+const NOT_ENGLISH = /\.(?!en\b)[a-z]{2,3}(-[A-Z]{2})?\.\w+$/;
 
-/** Markdown before LaTeX, and English before other languages. Their constants are replaced. */
+/** English before other languages, and then Markdown before LaTeX. Their constants are replaced. */
 function statementsOf(folder: Package): { path: string; text: string }[] {
   const merit = (path: string) =>
-    4 * Number(/(^|\/)(problem|statement)[^/]*$/.test(path)) +
+    8 * Number(/(^|\/)(problem|statement)[^/]*$/.test(path)) +
+    4 * Number(!NOT_ENGLISH.test(path)) +
     2 * Number(path.endsWith('.md')) +
     Number(/(\.en|problem)\.\w+$/.test(path));
   return folder.names
@@ -150,7 +153,11 @@ function publicFiles(folder: Package, problem: Problem, { title }: ProblemSummar
  */
 export function publicPart(problem: ProblemFiles): PublicPart {
   const folder = new Package(problem);
-  const read = readProblem(folder);
+  return publicPartOf(folder, readProblem(folder));
+}
+
+/** The same, of a problem that has been read. */
+export function publicPartOf(folder: Package, read: Problem): PublicPart {
   const summary = summaryOf(folder, read);
   const canRun = summary.samples.length > 0 && (read.validators.length === 0 || read.validatorIsPublic);
   return { summary, ...(canRun && { files: publicFiles(folder, read, summary) }) };

@@ -7,12 +7,12 @@ import type { Field } from './field.ts';
 import { SINCE_FORMAT_2 } from './format.ts';
 import { isWithin } from './names.ts';
 import { featuresOf, nameOf } from './rules.ts';
+import { KiB, MiB } from './units.ts';
 
 /** Of ranks, and of the threads of each. */
 const MAX_COUNT = 64;
 const HUGE = 1e15;
 const MAX_STACK_KIB = 32_768;
-const [KiB, MiB] = [2 ** 10, 2 ** 20];
 
 export const BUDGETS = ['rounds', 'messages', 'bytes', 'instructions', 'time'] as const;
 
