@@ -1,11 +1,11 @@
 // Sample sort. Each rank returns the keys that it held after each stage.
 export default function sampleSort(comm, mpi) {
   const { rank, size } = comm;
-  const { count, skew } = mpi.args;
+  const { count, seed, skew } = mpi.args;
   const byValue = (a, b) => a.value - b.value;
   const made = Array.from({ length: count }, (_, i) => ({
     id: rank * count + i,
-    value: Math.random() ** skew,
+    value: random(seed, rank * count + i) ** skew,
   }));
   const sorted = made.toSorted(byValue);
 
@@ -22,4 +22,11 @@ export default function sampleSort(comm, mpi) {
   const received = comm.alltoall(buckets).flat();
 
   return { made, sorted, samples, splitters, received, merged: received.toSorted(byValue) };
+}
+
+// A number from 0 to 1 that looks random, but is always the same for one seed and key.
+function random(seed, key) {
+  let bits = seed * 4096 + key + 1;
+  for (let round = 0; round < 3; round++) bits = Math.imul(bits ^ (bits >>> 15), 0x2c1b3c6d);
+  return (bits >>> 0) / 2 ** 32;
 }

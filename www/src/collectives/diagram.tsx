@@ -1,115 +1,44 @@
 /** One step of a collective: a row for each rank, before on the left and after on the right, with the messages between. */
 import { useId } from 'preact/hooks';
-import { clamp, range } from '../ui/format.ts';
+import { clamp } from '../ui/format.ts';
 import { rankColour } from '../ui/rank.tsx';
+import { Scroller } from '../ui/scroller.tsx';
 import { useSize } from '../ui/use-size.ts';
-import { calls } from './catalogue.ts';
-import { columnOf, type Recording, ranksIn, type Step } from './record.ts';
+import { type CallName, calls } from './catalogue.ts';
+import { CellPicture } from './cell.tsx';
+import type { Step } from './steps.ts';
 
 const LABEL = 30;
 const TOP = 26;
+/** With more ranks, rows are lower, so that all fit a screen. */
+const MOST_TALL_ROWS = 10;
 
-interface CellProps {
-  element: number;
-  recording: Recording;
-  width: number;
-  height: number;
-  /** Whether this step sends it or changes it. */
-  active: boolean;
-}
-
-function Cell({ element, recording: { call, whole }, width, height, active }: CellProps) {
-  if (element === 0) return <rect class="blank" width={width} height={height} rx="3" />;
-  const ranks = ranksIn(element);
-  const column = columnOf(element);
-  const striped = calls[call].reduces || call === 'barrier';
-  // Stripes divide the longer side.
-  const stripe = (rank: number) => {
-    const [across, along] = [
-      Math.min(width, height) - 4,
-      (Math.max(width, height) - 4) / whole.before.length,
-    ];
-    return width >= height
-      ? { x: 2 + rank * along, y: 2, width: along, height: across }
-      : { x: 2, y: 2 + rank * along, width: across, height: along };
-  };
-  const what =
-    call === 'barrier' ? 'Knows' : call === 'alltoall' ? `Bound for ${column},` : `Element ${column}`;
-  return (
-    <g class={active ? 'cell' : 'cell idle'}>
-      <title>{`${what} of ${ranks.length > 1 ? 'ranks' : 'rank'} ${ranks.join(', ')}`}</title>
-      <rect
-        class={striped ? 'frame' : undefined}
-        width={width}
-        height={height}
-        rx="3"
-        fill={rankColour(ranks[0] ?? 0)}
-      />
-      {striped ? (
-        ranks.map((rank) => (
-          <rect key={rank} {...stripe(rank)} fill={rankColour(rank)} shape-rendering="crispEdges" />
-        ))
-      ) : (
-        <text class="number" x={width / 2} y={height / 2} dy="0.35em">
-          {column}
-        </text>
-      )}
-    </g>
-  );
-}
-
-/** Step 0 is the whole call, and so is any step after the last round. */
-export function Diagram({
-  recording,
-  step,
-  compact,
-}: {
-  recording: Recording;
-  step: number;
-  compact: boolean;
-}) {
+export function Diagram({ call, step, compact }: { call: CallName; step: Step; compact: boolean }) {
   const [frame, room] = useSize<HTMLDivElement>();
   const head = useId();
-  const { call, whole, rounds } = recording;
-  const round = rounds[step - 1];
-  const { before, messages, after }: Step = round ?? whole;
-  const columns = Math.max(...[whole, ...rounds].flatMap((each) => each.after.map((row) => row.length)));
+  const { description, before, messages, after } = step;
+  const size = before.rows.length;
+  const columns = Math.max(call === 'barrier' ? 1 : size, ...after.rows.map((row) => row.length));
 
   const pitch = clamp(
     Math.floor((room - LABEL - clamp(0.2 * room, 44, 180)) / (2 * columns)),
-    15,
+    16,
     columns === 1 ? 110 : 64,
   );
-  const rowPitch = compact && pitch >= 26 ? 30 : 42;
-  const height = rowPitch - 8;
+  const rowPitch = compact || size > MOST_TALL_ROWS ? 34 : 42;
+  const height = rowPitch - (rowPitch > 40 ? 8 : 5);
   const side = columns * pitch;
   const gap = clamp(room - LABEL - 2 * side, 40, 260);
   const right = LABEL + side + gap;
   const y = (rank: number) => TOP + rank * rowPitch + height / 2;
 
-  const headings = round
-    ? [`Before round ${step}`, 'After']
-    : call === 'barrier'
-      ? ['On entering', 'On leaving']
-      : ['Send buffers', 'Receive buffers'];
-  const isSent = (rank: number, element: number) =>
-    messages.some(({ from, elements }) => from === rank && elements.includes(element));
   const sides = [
-    { x: LABEL, rows: before, active: isSent },
-    { x: right, rows: after, active: (rank: number, element: number) => !before[rank]?.includes(element) },
+    { ...before, name: 'before', x: LABEL },
+    { ...after, name: 'after', x: right },
   ];
   return (
-    <div ref={frame} class="diagram scroll">
-      <svg
-        width={right + side}
-        height={TOP + before.length * rowPitch - 6}
-        role="img"
-        aria-label={
-          round
-            ? `Round ${step}: ${messages.map(({ from, to }) => `${from} to ${to}`).join(', ')}`
-            : `The buffers of ${call}`
-        }
-      >
+    <Scroller label={`The picture of ${call}`} class="diagram" frame={frame}>
+      <svg width={right + side} height={TOP + size * rowPitch - 4} role="img" aria-label={description}>
         <marker
           id={head}
           viewBox="0 0 8 8"
@@ -121,7 +50,7 @@ export function Diagram({
         >
           <polygon points="0,0 8,4 0,8" fill="context-stroke" />
         </marker>
-        {before.map((_, rank) => (
+        {before.rows.map((_, rank) => (
           <g key={rank} transform={`translate(0 ${y(rank)})`}>
             <rect y="-9" width="20" height="18" rx="5" fill={rankColour(rank)} />
             <text class="number" x="10" dy="0.35em">
@@ -129,32 +58,32 @@ export function Diagram({
             </text>
           </g>
         ))}
-        {sides.map(({ x, rows, active }, i) => (
-          <g key={i} class={i === 0 ? 'before' : 'after'}>
+        {sides.map(({ name, x, heading, rows }) => (
+          <g key={name} class={name}>
             <text class="muted" x={x} y="12">
-              {headings[i]}
+              {heading}
             </text>
-            {rows.flatMap((row, rank) =>
-              range(columns).map((place) => (
-                <g
-                  key={`${rank} ${place}`}
-                  transform={`translate(${x + place * pitch} ${TOP + rank * rowPitch})`}
-                >
-                  <Cell
-                    element={row[place] ?? 0}
-                    recording={recording}
-                    width={pitch - (pitch > 40 ? 6 : 3)}
-                    height={height}
-                    active={!round || active(rank, row[place] ?? 0)}
-                  />
-                </g>
-              )),
-            )}
+            {rows.map((row, rank) => (
+              <g key={rank} class="buffer">
+                {row.map((cell, place) => (
+                  <g key={place} transform={`translate(${x + place * pitch} ${TOP + rank * rowPitch})`}>
+                    <CellPicture
+                      cell={cell}
+                      striped={calls[call].reduces ?? call === 'barrier'}
+                      numbered={call !== 'barrier'}
+                      size={size}
+                      width={pitch - (pitch > 40 ? 6 : pitch > 20 ? 3 : 2)}
+                      height={height}
+                    />
+                  </g>
+                ))}
+              </g>
+            ))}
           </g>
         ))}
         {messages.map(({ from, to, bytes }, i) => (
           <path
-            key={`${step} ${i}`}
+            key={i}
             class="message"
             stroke={rankColour(from)}
             marker-end={`url(#${head})`}
@@ -163,14 +92,14 @@ export function Diagram({
             <title>{`${from} → ${to}: ${bytes} bytes`}</title>
           </path>
         ))}
-        {!round && (
+        {messages.length === 0 && (
           <path
             class="message whole"
-            d={`M${right - gap / 2 - 12},${y((before.length - 1) / 2)}h20`}
+            d={`M${right - gap / 2 - 12},${y((size - 1) / 2)}h20`}
             marker-end={`url(#${head})`}
           />
         )}
       </svg>
-    </div>
+    </Scroller>
   );
 }

@@ -4,13 +4,18 @@
  *
  * The elements describe themselves: the upper half of one is its column, and the lower half has a bit for each rank
  * whose data is in it. Reductions use bitwise or, which keeps both true. 0 is an element that was never written.
+ * A reduction then runs once more, on numbers and with the reader's operation, for the results.
  */
 import type { Comm, Mpi, Trace, TraceMessage, World } from 'tutti-mpi';
 import { range } from '../ui/format.ts';
-import type { CallName } from './catalogue.ts';
+import { type CallName, calls } from './catalogue.ts';
+import { type Operation, operand } from './reductions.ts';
 
-export const columnOf = (element: number) => element >> 16;
-export const ranksIn = (element: number) => range(16).filter((rank) => element & (1 << rank));
+/** An element has a bit for each. */
+export const MAX_RANKS = 16;
+
+export const columnOf = (element: number) => element >> MAX_RANKS;
+export const ranksIn = (element: number) => range(MAX_RANKS).filter((rank) => element & (1 << rank));
 
 export interface Message {
   from: number;
@@ -19,44 +24,60 @@ export interface Message {
   elements: number[];
 }
 
-/** The tables are by rank, and then by place in the row. */
-export interface Step {
-  before: number[][];
+/** By rank, and then by place in the row. */
+export type Table = number[][];
+
+export interface Round {
+  before: Table;
   messages: Message[];
-  after: number[][];
+  after: Table;
 }
 
-export interface Recording {
+export interface Choice {
   call: CallName;
-  /** As the trace names it. */
   algorithm: string;
-  /** The send and receive buffers of the whole call. */
-  whole: Step;
-  rounds: Step[];
+  root: number;
+  op: Operation;
+}
+
+/** Its `algorithm` is as the trace names it. */
+export interface Recording extends Choice {
+  /** The buffers of the call. For a barrier, who is known to have arrived on entering and on leaving. */
+  send: Table;
+  receive: Table;
+  /** The receive buffers of a reduction that ran on numbers. */
+  numbers: Table | undefined;
+  rounds: Round[];
+}
+
+interface Args {
+  call: CallName;
+  root: number;
+  op: Operation | 'bor';
+  rows: Table;
 }
 
 /** It is copied to the ranks as text. */
-function program(comm: Comm, mpi: Mpi<{ call: CallName; root: number }>): { send: number[]; recv: number[] } {
+function program(comm: Comm, mpi: Mpi<Args>): { send: number[]; recv: number[] } {
   const { rank, size } = comm;
-  const { call, root } = mpi.args;
-  const element = (column: number) => (column << 16) | (1 << rank);
-  const row = Int32Array.from({ length: size }, (_, column) => element(column));
-  const own = Int32Array.of(element(rank));
+  const { call, root, op, rows } = mpi.args;
+  const row = Int32Array.from(rows[rank] ?? []);
+  const own = row.slice(rank, rank + 1);
   const [all, one, none] = [new Int32Array(size), new Int32Array(1), new Int32Array(0)];
   const atRoot = (buffer: Int32Array) => (rank === root ? buffer : none);
   const shared = rank === root ? row : all;
   const forms: Record<CallName, [send: Int32Array, recv: Int32Array, call: () => void]> = {
-    barrier: [none, none, () => comm.barrier()],
+    barrier: [row.slice(0, 1), none, () => comm.barrier()],
     bcast: [atRoot(row), shared, () => comm.bcastInto(shared, root)],
     scatter: [atRoot(row), one, () => comm.scatterInto(row, one, root)],
     gather: [own, atRoot(all), () => comm.gatherInto(own, all, root)],
     allgather: [own, all, () => comm.allgatherInto(own, all)],
     alltoall: [row, all, () => comm.alltoallInto(row, all)],
-    reduce: [row, atRoot(all), () => comm.reduceInto(row, all, 'bor', root)],
-    allreduce: [row, all, () => comm.allreduceInto(row, all, 'bor')],
-    reduce_scatter: [row, one, () => comm.reduceScatterInto(row, one, 'bor')],
-    scan: [row, all, () => comm.scanInto(row, all, 'bor')],
-    exscan: [row, all, () => comm.exscanInto(row, all, 'bor')],
+    reduce: [row, atRoot(all), () => comm.reduceInto(row, all, op, root)],
+    allreduce: [row, all, () => comm.allreduceInto(row, all, op)],
+    reduce_scatter: [row, one, () => comm.reduceScatterInto(row, one, op)],
+    scan: [row, all, () => comm.scanInto(row, all, op)],
+    exscan: [row, all, () => comm.exscanInto(row, all, op)],
   };
   const [send, recv, communicate] = forms[call];
   communicate();
@@ -70,7 +91,10 @@ function merge(columns: number, ...elements: number[]): number[] {
   return row;
 }
 
-function advance(call: CallName, before: number[][], sent: TraceMessage[]): Step {
+/** The order of a receive buffer: by the rank that an element came from. */
+const byOrigin = (a: number, b: number) => Number(ranksIn(a)[0]) - Number(ranksIn(b)[0]) || a - b;
+
+function advance(call: CallName, before: Table, sent: TraceMessage[]): Round {
   const messages = sent.map(({ from, to, bytes, payload = new Uint8Array() }) => {
     // A barrier's messages are empty. What they tell is all that their senders knew.
     const elements = call === 'barrier' ? (before[from] ?? []) : [...new Int32Array(payload.slice().buffer)];
@@ -79,49 +103,48 @@ function advance(call: CallName, before: number[][], sent: TraceMessage[]): Step
   const after = before.map((row, rank) => {
     const arrived = messages.flatMap(({ to, elements }) => (to === rank ? elements : []));
     if (call !== 'alltoall') return merge(row.length, ...row, ...arrived);
-    // Here elements move rather than spread, and take the places of those that left.
+    // Here elements move rather than spread.
     const left = messages.flatMap(({ from, elements }) => (from === rank ? elements : []));
-    return [
-      ...row.map((element) => (element === 0 || left.includes(element) ? (arrived.shift() ?? 0) : element)),
-      ...arrived,
-    ];
+    return [...row.filter((element) => !left.includes(element)), ...arrived].sort(byOrigin);
   });
   return { before, messages, after };
 }
 
-export async function record(
-  world: World,
-  call: CallName,
-  algorithm: string,
-  root: number,
-): Promise<Recording> {
-  const { ranks } = world;
-  const job = await world.run(program, {
-    args: { call, root },
-    algorithms: { [call]: algorithm },
-    trace: { payloadBytes: 4 * ranks * ranks },
-  });
-  const trace = job.trace as Trace;
-  const sends = job.results.map(({ send }) => merge(ranks, ...send));
-  const first = call === 'barrier' ? range(ranks).map((rank) => [1 << rank]) : sends;
-
-  const rounds: Step[] = [];
-  for (const round of [...new Set(trace.messages.map(({ step }) => step?.round ?? 0))].sort(
-    (a, b) => a - b,
-  )) {
-    const sent = trace.messages.filter(({ step }) => step?.round === round);
+function roundsOf(call: CallName, send: Table, { messages }: Trace): Round[] {
+  const first = call === 'barrier' ? send : send.map((row) => merge(send.length, ...row));
+  const rounds: Round[] = [];
+  for (const round of [...new Set(messages.map(({ step }) => step?.round ?? 0))].sort((a, b) => a - b)) {
+    const sent = messages.filter(({ step }) => step?.round === round);
     rounds.push(advance(call, rounds.at(-1)?.after ?? first, sent));
   }
+  return rounds;
+}
 
-  const results = job.results.map(({ recv }) => (recv.length === ranks ? recv : merge(ranks, ...recv)));
+export async function record(world: World, choice: Choice): Promise<Recording> {
+  const { call, algorithm, root, op } = choice;
+  const { ranks } = world;
+  const algorithms = { [call]: algorithm };
+  const table = (element: (rank: number, column: number) => number) =>
+    range(ranks).map((rank) => range(ranks).map((column) => element(rank, column)));
+
+  const job = await world.run(program, {
+    args: { call, root, op: 'bor', rows: table((rank, column) => (column << MAX_RANKS) | (1 << rank)) },
+    algorithms,
+    trace: { payloadBytes: Int32Array.BYTES_PER_ELEMENT * ranks * ranks },
+  });
+  const onNumbers =
+    calls[call].reduces &&
+    (await world.run(program, { args: { call, root, op, rows: table(operand) }, algorithms }));
+
+  const trace = job.trace as Trace;
+  const send = job.results.map(({ send }) => send);
+  const rounds = roundsOf(call, send, trace);
   return {
-    call,
+    ...choice,
     algorithm: trace.calls.find(({ collective }) => collective)?.collective?.algorithm ?? '',
-    whole: {
-      before: first,
-      messages: [],
-      after: call === 'barrier' ? (rounds.at(-1)?.after ?? first) : results,
-    },
+    send,
+    receive: call === 'barrier' ? (rounds.at(-1)?.after ?? send) : job.results.map(({ recv }) => recv),
+    numbers: onNumbers?.results.map(({ recv }) => recv),
     rounds,
   };
 }

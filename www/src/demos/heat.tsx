@@ -1,13 +1,16 @@
-import { useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
+import { flag, integer, useSettings } from '../shell/settings.ts';
 import { Counter, Figures } from '../ui/controls.tsx';
 import { clamp, range, whole } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Failure } from '../ui/notice.tsx';
 import { Rank } from '../ui/rank.tsx';
 import { useAsync } from '../ui/use-async.ts';
+import { useStateFor } from '../ui/use-state-for.ts';
 import { useWorld } from '../ui/use-world.ts';
 import { arrows, paint, pointOn, ramp } from './picture.ts';
 
+const MAX_RANKS = 12;
 const args = { width: 252, height: 156, steps: 12 };
 const colours = ramp('#0e1015', '#45196b', '#a52c60', '#ed6925', '#f9c13a', '#fffbe0');
 
@@ -18,9 +21,11 @@ const wander = (frame: number) => ({
 });
 
 export function Heat({ source }: { source: string }) {
-  const [ranks, setRanks] = useState(4);
-  const [paused, setPaused] = useState(() => matchMedia('(prefers-reduced-motion: reduce)').matches);
-  const [rate, setRate] = useState<number>();
+  const [{ ranks, paused }, change] = useSettings({
+    ranks: integer(4, 1, MAX_RANKS),
+    paused: flag(matchMedia('(prefers-reduced-motion: reduce)').matches),
+  });
+  const [rate, setRate] = useStateFor<number | undefined>(undefined, [ranks]);
   const canvas = useRef<HTMLCanvasElement>(null);
   const flame = useRef<{ x: number; y: number }>(null);
   const isPaused = useRef(paused);
@@ -45,6 +50,7 @@ export function Heat({ source }: { source: string }) {
         from = to;
       }
       function onEmit(plate: Float32Array) {
+        if (signal.aborted) return;
         paint(canvas.current, plate, colours);
         frames++;
         requestAnimationFrame(ask);
@@ -67,15 +73,22 @@ export function Heat({ source }: { source: string }) {
     flame.current = pointOn(event.currentTarget as HTMLCanvasElement, event);
   };
 
-  const perSecond = (each: number) => (rate === undefined ? '…' : whole(Math.round(rate * each)));
+  const perSecond = (each: number) =>
+    rate === undefined || error !== undefined ? '…' : whole(Math.round(rate * each));
   return (
     <>
       <div class="row">
-        <button type="button" class="button primary" onClick={() => setPaused(!paused)}>
+        <button type="button" class="button primary" onClick={() => change({ paused: !paused })}>
           <Icon name={paused ? 'play' : 'pause'} />
           {paused ? 'Play' : 'Pause'}
         </button>
-        <Counter label="Ranks" value={ranks} min={1} max={12} onChange={setRanks} />
+        <Counter
+          label="Ranks"
+          value={ranks}
+          min={1}
+          max={MAX_RANKS}
+          onChange={(ranks) => change({ ranks })}
+        />
       </div>
       <Failure error={error} />
       <div class="with-aside">

@@ -1,10 +1,12 @@
 import { useState } from 'preact/hooks';
 import { run } from 'tutti-mpi';
+import { choice, integer, useSettings } from '../shell/settings.ts';
 import { Counter, Figures, RunButton, Select } from '../ui/controls.tsx';
 import { clamp, duration, plural, range } from '../ui/format.ts';
 import { Failure } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
 import { useSize } from '../ui/use-size.ts';
+import { useStateFor } from '../ui/use-state-for.ts';
 
 const PASSES = 3;
 const MAX_RANKS = 32;
@@ -81,47 +83,66 @@ function Plot({ most, speedUps }: { most: number; speedUps: number[] }) {
 }
 
 export function Pi({ source }: { source: string }) {
-  const [ranks, setRanks] = useState(clamp(cores + 2, 4, 16));
-  const [strips, setStrips] = useState<keyof typeof sizes>('1e8');
+  const [{ ranks, strips }, change] = useSettings({
+    ranks: integer(clamp(cores + 2, 4, 16), 2, MAX_RANKS),
+    strips: choice('1e8', sizes),
+  });
   /** A new object starts a measurement, and `undefined` stops it. */
   const [asked, setAsked] = useState<object | undefined>({});
-  const [best, setBest] = useState<Timing[]>([]);
+  const [timings, setTimings] = useStateFor<Timing[]>([], [ranks, strips]);
 
   const { error, busy } = useAsync(
     async (signal) => {
       if (!asked) return;
-      const timings: Timing[] = [];
-      setBest([]);
+      const taken: Timing[] = [];
+      setTimings([]);
       function onEmit(timing: Timing) {
-        if (timing.seconds < (timings[timing.ranks - 1]?.seconds ?? Infinity))
-          timings[timing.ranks - 1] = timing;
-        setBest([...timings]);
+        taken.push(timing);
+        if (!signal.aborted) setTimings([...taken]);
       }
       await run({ source }, { ranks, args: { strips: Number(strips), passes: PASSES }, signal, onEmit });
     },
     [asked, ranks, strips],
   );
 
+  const best: Timing[] = [];
+  for (const timing of timings) {
+    if (timing.seconds < (best[timing.ranks - 1]?.seconds ?? Infinity)) best[timing.ranks - 1] = timing;
+  }
+  const planned = PASSES * ranks;
+  const basis =
+    timings.length === planned
+      ? `Speed-up over one rank, from the best of ${PASSES} timings each.`
+      : busy && asked
+        ? `Measuring: ${timings.length} of ${planned} timings are done.`
+        : timings.length > 0
+          ? `Stopped after ${timings.length} of ${planned} timings.`
+          : 'Nothing is measured with these settings yet. Press Measure.';
   const speedUps = best.map(({ seconds }) => (best[0] as Timing).seconds / seconds);
   return (
     <>
       <div class="row">
         <RunButton
           label="Measure"
-          running={busy}
+          running={busy && asked !== undefined}
           onRun={() => setAsked({})}
           onStop={() => setAsked(undefined)}
         />
-        <Counter label="Most ranks" value={ranks} min={2} max={MAX_RANKS} onChange={setRanks} />
-        <Select label="Strips" value={strips} options={sizes} onChange={setStrips} />
+        <Counter
+          label="Most ranks"
+          value={ranks}
+          min={2}
+          max={MAX_RANKS}
+          onChange={(ranks) => change({ ranks })}
+        />
+        <Select label="Strips" value={strips} options={sizes} onChange={(strips) => change({ strips })} />
       </div>
       <Failure error={error} />
       <div class="with-aside" aria-busy={busy}>
         <figure class="card">
-          <Plot most={Math.max(ranks, best.length)} speedUps={speedUps} />
+          <Plot most={ranks} speedUps={speedUps} />
           <footer>
-            Speed-up over one rank, from the best of {PASSES} timings each. This browser reports{' '}
-            {plural(cores, 'core')}.
+            {basis} This browser reports {plural(cores, 'core')}.
           </footer>
         </figure>
         <aside class="card">

@@ -31,6 +31,14 @@ export function paint(
   canvas.getContext('2d')?.putImageData(image, 0, top);
 }
 
+/** Darkens what is there, so that it is not taken for part of the picture that is painted over it. */
+export function dim(canvas: HTMLCanvasElement | null): void {
+  const context = canvas?.getContext('2d');
+  if (!context) return;
+  context.fillStyle = '#0e1015b0';
+  context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+}
+
 /** Where a pointer is, in the canvas's own pixels. */
 export function pointOn(
   canvas: HTMLCanvasElement,

@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { choice, integer, useSettings } from '../shell/settings.ts';
 import { Counter, Segments, Stepper } from '../ui/controls.tsx';
 import { clamp, plural, range } from '../ui/format.ts';
 import { Failure } from '../ui/notice.tsx';
@@ -8,6 +8,9 @@ import { useSize } from '../ui/use-size.ts';
 import { useWorld } from '../ui/use-world.ts';
 
 const COUNT = 60;
+const MAX_RANKS = 8;
+const MAX_SEED = 1e6;
+const spreads = { even: 'Even keys', skewed: 'Skewed keys' };
 
 type Stage = 'made' | 'sorted' | 'received' | 'merged';
 type Report = Record<Stage | 'samples', { id: number; value: number }[]> & { splitters: number[] };
@@ -78,41 +81,46 @@ function Keys({ reports, step, stage }: { reports: Report[]; step: number; stage
 }
 
 export function Sort({ source }: { source: string }) {
-  const [ranks, setRanks] = useState(4);
-  const [spread, setSpread] = useState<'even' | 'skewed'>('even');
-  const [deal, setDeal] = useState(0);
-  const [step, setStep] = useState(0);
+  const [{ ranks, keys: spread, seed, stage: step }, change] = useSettings({
+    ranks: integer(4, 2, MAX_RANKS),
+    keys: choice('even', spreads),
+    seed: integer(0, 0, MAX_SEED),
+    stage: integer(0, 0, steps.length - 1),
+  });
   const world = useWorld(ranks);
-  const {
-    value: reports,
-    error,
-    busy,
-  } = useAsync(async () => {
-    const args = { count: COUNT, skew: spread === 'even' ? 1 : 3 };
+  const { value, error, busy } = useAsync(async () => {
+    const args = { count: COUNT, seed, skew: spread === 'even' ? 1 : 3 };
     return (await (await world()).run<Report>({ source }, { args })).results;
-  }, [world, spread, deal]);
+  }, [world, spread, seed]);
+  const reports = error === undefined ? value : undefined;
 
   const [stage, title, text] = steps[step] as (typeof steps)[number];
   const held = reports?.map((report) => report[stage].length) ?? [];
   return (
     <>
       <div class="row">
-        <Segments
-          label="Keys"
-          value={spread}
-          options={{ even: 'Even keys', skewed: 'Skewed keys' }}
-          onChange={setSpread}
+        <Segments label="Keys" value={spread} options={spreads} onChange={(keys) => change({ keys })} />
+        <Counter
+          label="Ranks"
+          value={ranks}
+          min={2}
+          max={MAX_RANKS}
+          onChange={(ranks) => change({ ranks })}
         />
-        <Counter label="Ranks" value={ranks} min={2} max={8} onChange={setRanks} />
-        <button type="button" class="button" onClick={() => setDeal(deal + 1)}>
+        <button type="button" class="button" onClick={() => change({ seed: (seed + 1) % MAX_SEED })}>
           New keys
         </button>
       </div>
       <Failure error={error} />
-      <div class="with-aside" aria-busy={busy}>
+      <div class="with-aside fades" aria-busy={busy}>
         <figure class="card">
           <div class="padded">
-            <Stepper label="Stage" value={step} last={steps.length - 1} onChange={setStep}>
+            <Stepper
+              label="Stage"
+              value={step}
+              last={steps.length - 1}
+              onChange={(stage) => change({ stage })}
+            >
               <b>{title}</b>
             </Stepper>
           </div>
@@ -124,7 +132,7 @@ export function Sort({ source }: { source: string }) {
           <RankBars
             bars={held.map((count, rank) => ({
               rank,
-              share: count / (2 * COUNT),
+              share: count / Math.max(2 * COUNT, ...held),
               label: plural(count, 'key'),
             }))}
           />

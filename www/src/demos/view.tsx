@@ -16,7 +16,7 @@ import { Sort } from './sort.tsx';
 
 const demos = [
   {
-    name: 'mandelbrot',
+    name: '',
     tab: 'Mandelbrot',
     title: 'Balancing the load',
     lead: 'Each strip has the colour of the rank that drew it. Dark points cost the most, so equal blocks leave ranks idle, while strips on demand keep all of them busy.',
