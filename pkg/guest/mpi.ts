@@ -74,6 +74,8 @@ export interface MpiOptions {
 export interface MpiThreads {
   /** How many of the rank's threads are not blocked outside MPI. Whoever lowers that must then ring the doorbell. */
   running(): number;
+  /** That of the thread which this worker runs, for the trace. */
+  number?(): number;
   /** On every thread but the first: what that was given as {@link Mpi.shared}. */
   token?: number | undefined;
 }
@@ -162,6 +164,7 @@ export function openMpi(
         memoryBytes: () => (partition ? sizeOf(instance as WebAssembly.Instance) : bytesOf(memory)),
         usesSessions: 'MPI_Session_init' in imports,
         runningThreads: () => threads?.running(),
+        threadNumber: () => threads?.number?.() ?? 0,
         ended: () => options.fail(new TuttiError('aborted', 'the job has ended')),
         malloc: (bytes: number) => Number(malloc(word(bytes))),
         free: (address: number) => free(word(address)),

@@ -154,7 +154,7 @@ class Guest {
   /** `token` is for a thread that joins the main one. */
   #openMpi(token?: number): Mpi {
     const { module, multiMemory, partition, given, folder, windows } = this.#launched;
-    const state = this.#threads?.state;
+    const threads = this.#threads;
     // MPI may use a file while the program waits for one, so the two have a connection each.
     const { files, bulk } = filesOf(this.#runtime);
     return openMpi(this.#runtime, module, {
@@ -166,7 +166,11 @@ class Guest {
       peers: given?.peers,
       windows,
       spawn: spawnHooks(this.#runtime, folder?.path ?? '/'),
-      threads: state && { running: () => state.load(Word.running), token },
+      threads: threads && {
+        running: () => threads.state.load(Word.running),
+        number: () => threads.number,
+        token,
+      },
       fail: (error) => this.#failInMpi(error),
       place: () => this.#program.callSite(),
       escaped: (error) => this.#program.terminateFor(error),

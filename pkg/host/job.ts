@@ -8,6 +8,7 @@
 import { TuttiError } from '../error.ts';
 import { cores } from '../platform.ts';
 import { copyLogs, type LogExtent, type RankLog, traceOf } from '../trace/capture.ts';
+import type { Trace } from '../trace/types.ts';
 import { type Packed, transferOf, unpack } from '../values/packed.ts';
 import { stopRanks, wakeRanks } from '../worker/doorbells.ts';
 import type { Ending, Failure, FromWorker, JobConfig, JobHandle, RunMessage } from '../worker/protocol.ts';
@@ -63,7 +64,9 @@ class Execution {
   #handle: JobHandle | undefined;
   /** The timeout while the job runs, then the grace period. */
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #failure: { reason: unknown } | undefined;
+  /** When the ranks were sent their program, and how many seconds later the job failed. */
+  #began = 0;
+  #failure: { reason: unknown; after: number } | undefined;
   /** A failure that one rank has blamed on another. */
   #blamed: TuttiError | undefined;
   /** Rank 0 has been asked to create the job, and has yet to answer. */
@@ -137,8 +140,9 @@ class Execution {
       this.#ranks++;
       if (job.logs && log) job.logs.extents[rank] = log;
     };
-    const programs = launch?.begin?.({ pool, check, runOf, expect, fail: this.#fail });
+    const programs = launch?.begin?.({ pool, check, logs: job.logs, runOf, expect, fail: this.#fail });
     this.#handle = job;
+    this.#began = performance.now();
     for (let each = 0; each < pool.plan.ranks; each++) {
       const args = program.argsOf?.(each);
       pool.post(
@@ -216,12 +220,18 @@ class Execution {
     this.#settle();
     const { stdout, stderr } = this.#output.text;
     const result = terms.settings.check ? { results, stdout, stderr, warnings } : { results, stdout, stderr };
-    if (logs) traceOf(logs).then((trace) => this.#resolve({ ...result, trace }), this.#reject);
+    if (logs) this.#trace(logs).then((trace) => this.#resolve({ ...result, trace }), this.#reject);
     else this.#resolve(result);
   }
 
   #logs(): RankLog[] | undefined {
     return this.#handle?.logs && copyLogs(this.#plan.pool.heap.buffer, this.#handle.logs);
+  }
+
+  async #trace(logs: RankLog[]): Promise<Trace> {
+    const trace = await traceOf(logs, this.#failure?.after);
+    this.#plan.options.onTrace?.(trace);
+    return trace;
   }
 
   readonly #wake = (): void => {
@@ -230,7 +240,7 @@ class Execution {
 
   readonly #fail = (reason: unknown): void => {
     if (this.#failure || this.#settled) return;
-    this.#failure = { reason };
+    this.#failure = { reason, after: (performance.now() - this.#began) / 1000 };
     const { pool, unwindTimeoutMs } = this.#plan;
     clearTimeout(this.#timer);
     // A service also waits for a job that is being created, since its workers must be idle to stay.
@@ -260,9 +270,9 @@ class Execution {
     if (own) Object.assign(reason, this.#output.text);
     // The job's own failure matters more than any in reading its trace.
     const reject = () => this.#reject(reason);
-    if (own && logs)
-      traceOf(logs)
-        .then((trace) => Object.assign(reason, { trace }))
+    if (logs && (own || this.#plan.options.onTrace))
+      this.#trace(logs)
+        .then((trace) => own && Object.assign(reason, { trace }))
         .then(reject, reject);
     else reject();
   }

@@ -2,7 +2,7 @@
 import { TuttiError } from '../error.ts';
 import type { Network } from '../net/types.ts';
 import type { Undeclared } from '../rank/mpi.ts';
-import type { TraceOptions } from '../trace/types.ts';
+import type { Trace, TraceOptions } from '../trace/types.ts';
 import { isA, isBytes } from '../values/realm.ts';
 import { MAX_RANKS } from '../worker/protocol.ts';
 
@@ -74,6 +74,8 @@ export interface JobOptions<Args = unknown, Emitted = Undeclared> {
   seed?: number;
   /** Records the job's calls and messages, for the `trace` of its result or its error. */
   trace?: boolean | TraceOptions;
+  /** Gets that trace before the job settles, however it ends. It is the only way to the trace of a cancelled job. */
+  onTrace?(trace: Trace): void;
 }
 
 export type RunOptions<Args = unknown, Emitted = Undeclared> = WorldOptions & JobOptions<Args, Emitted>;
@@ -141,6 +143,7 @@ export const jobRules: Record<keyof JobOptions, Rule> = {
   onOutput: callback,
   onBytes: callback,
   onEmit: callback,
+  onTrace: callback,
   algorithms: [
     "an object like { bcast: 'binomial' }",
     (value) => isRecord(value, ([, name]) => typeof name === 'string'),

@@ -85,7 +85,7 @@ const fields = {
   /** That of the sender's next rank. */
   result: { result: optional(bytes) },
   /** The trace of one of the sender's ranks. It comes before the results, or before `failed`. */
-  log: { rank: whole(), origin: finite, bytes },
+  log: { rank: whole(), origin: finite, bytes, threads: optional(bytes) },
   /** Asks host 0 for its time, or gives it. */
   clock: { time: optional(finite) },
   /** Host 0 has all results. */

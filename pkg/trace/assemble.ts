@@ -4,10 +4,14 @@ import { criticalPath } from './critical-path.ts';
 import type { RankLog } from './layout.ts';
 import { type End, type Recording, readLog, startOf } from './log.ts';
 import { assignRounds, type Transfer } from './rounds.ts';
-import { TRACE_VERSION, type Trace, type TraceCall, type TraceMessage } from './types.ts';
+import { readThreads } from './threads.ts';
+import { type RankSummary, TRACE_VERSION, type Trace, type TraceCall, type TraceMessage } from './types.ts';
 
-/** A rank with no log, as on a machine that was lost, is shown as having done nothing. */
-export function assemble(logs: RankLog[]): Trace {
+/**
+ * `failedAfter` is how many seconds the job ran, if it did not end by itself. A rank with no log, as on a machine that
+ * was lost, is shown as having done nothing.
+ */
+export function assemble(logs: RankLog[], failedAfter = 0): Trace {
   const begun = logs.filter((log) => startOf(log) !== undefined);
   const first = begun.reduce<RankLog | undefined>(
     (best, log) => (best && Number(startOf(best)) <= Number(startOf(log)) ? best : log),
@@ -15,26 +19,27 @@ export function assemble(logs: RankLog[]): Trace {
   );
   // A time since 1970 resolves only a quarter of a microsecond, so the origins are subtracted first.
   const zero = first ? readStart(first) : 0;
-  const recordings = logs.map((log) => readLog(log, log.origin - (first ?? log).origin - zero));
+  const shiftOf = (log: RankLog) => log.origin - (first ?? log).origin - zero;
+  const recordings = logs.map((log) => readLog(log, shiftOf(log)));
   const ranks = recordings[0]?.bytes.length ?? 0;
   const byRank = Array.from({ length: ranks }, (_, rank) => recordings.find((each) => each.rank === rank));
 
   const calls = recordings.flatMap((each) => [...each.calls.values()]).sort((a, b) => a.start - b.start);
-  const { messages, announced } = join(recordings, calls);
-  let duration = recordings.reduce((last, each) => Math.max(last, each.finished ?? each.started), 0);
-  for (const call of calls) duration = Math.max(duration, call.end);
-  const extensions = new Map<number, number>();
+  const { messages, announced } = join(recordings, byRank, calls);
+  const lastEnds = byRank.map((each) => each?.finished ?? each?.started ?? 0);
+  const inCall = new Set<number>();
   for (const call of calls) {
+    lastEnds[call.rank] = Math.max(lastEnds[call.rank] ?? 0, call.end);
     // One that failed, and whose error the program caught, is over.
-    const recording = byRank[call.rank];
-    if (!call.unfinished || !recording) continue;
-    if (recording.finished !== undefined || recording.calls.get(latestCall(recording)) !== call) {
-      delete call.unfinished;
-      continue;
-    }
-    extensions.set(call.rank, duration - call.end);
-    call.end = duration;
+    if (byRank[call.rank]?.finished !== undefined) delete call.unfinished;
+    if (call.unfinished) inCall.add(call.rank);
   }
+  // A rank that computes leaves no sign of how long it has done so.
+  const running = begun.flatMap(({ rank }) => byRank[rank] ?? []);
+  const anyComputes = running.some(({ rank, finished }) => finished === undefined && !inCall.has(rank));
+  const failedAt = anyComputes ? Math.min(...running.map(({ entered }) => entered)) + failedAfter : 0;
+  const duration = Math.max(failedAt, ...lastEnds);
+  for (const call of calls) if (call.unfinished) call.end = duration;
 
   const spans = byRank.map((each) => ({
     start: each?.started ?? 0,
@@ -45,9 +50,11 @@ export function assemble(logs: RankLog[]): Trace {
     duration,
     bytes: byRank.map((each) => each?.bytes ?? nothing()),
     messages: byRank.map((each) => each?.messages ?? nothing()),
-    ranks: spans.map(({ start, end }, rank) => {
-      const waiting = (byRank[rank]?.waiting ?? 0) + (extensions.get(rank) ?? 0);
-      return { start, end, computing: Math.max(0, end - start - waiting), waiting };
+    ranks: spans.map(({ start, end }, rank): RankSummary => {
+      const recording = byRank[rank];
+      const waiting = (recording?.waiting ?? 0) + (inCall.has(rank) ? duration - (lastEnds[rank] ?? 0) : 0);
+      const times = { start, end, computing: Math.max(0, end - start - waiting), waiting };
+      return recording?.finished === undefined ? { ...times, unfinished: true } : times;
     }),
     criticalPath: criticalPath(
       // Nothing is known of what a rank did before the oldest event that it kept.
@@ -60,23 +67,21 @@ export function assemble(logs: RankLog[]): Trace {
       announced,
     ),
   };
-  const dropped = recordings.reduce((sum, each) => sum + each.dropped, 0);
-  return { version: TRACE_VERSION, ranks, calls, messages, dropped, summary };
+  const threaded = logs.map((log) =>
+    readThreads(log.rank, log.threads, shiftOf(log), spans[log.rank] ?? { start: 0, end: 0 }),
+  );
+  const threads = threaded.flatMap(({ threads }) => threads);
+  const dropped = [...recordings, ...threaded].reduce((sum, each) => sum + each.dropped, 0);
+  return { version: TRACE_VERSION, ranks, calls, messages, ...(threads[0] && { threads }), dropped, summary };
 }
 
 function readStart(log: RankLog): number {
   return Number(startOf({ ...log, origin: 0 }));
 }
 
-function latestCall({ calls }: Recording): number {
-  let latest = 0;
-  for (const number of calls.keys()) latest = number;
-  return latest;
-}
-
 const MAX_TAG = 2 ** 31 - 1;
 
-function join(recordings: Recording[], calls: TraceCall[]) {
+function join(recordings: Recording[], byRank: (Recording | undefined)[], calls: TraceCall[]) {
   const indices = new Map(calls.map((call, index) => [call, index]));
   const arrivals = new Map<string, [End, Recording]>();
   for (const receiver of recordings)
@@ -114,6 +119,7 @@ function join(recordings: Recording[], calls: TraceCall[]) {
       if (end.step === undefined) {
         // The engine numbers the partitions of a send with tags that no program can give.
         if (tag <= MAX_TAG) message.tag = tag;
+        if (!arrival && sent > (byRank[to]?.completeAfter ?? Infinity)) message.unreceived = true;
         continue;
       }
       const step = {

@@ -57,11 +57,15 @@ function arrivalCalls({ calls, messages }: Trace): (number | undefined)[] {
 export function toChromeTrace(trace: Trace): ChromeTrace {
   checkTrace('toChromeTrace', trace);
   const { version, ranks, calls, messages, dropped, summary } = trace;
-  const track = (rank: number) => ({ pid: 1, tid: rank + 1 });
-  const title = (name: string, rank: number) => ({
+  // After the ranks' tracks and the critical path's come those of other threads that have called MPI.
+  const track = (rank: number, thread = 0) => ({ pid: 1, tid: thread * (ranks + 1) + rank + 1 });
+  const others = new Map(
+    calls.flatMap(({ rank, thread }) => (thread ? [[track(rank, thread).tid, { rank, thread }]] : [])),
+  );
+  const title = (name: string, rank: number, thread = 0) => ({
     ph: 'M',
     name: 'thread_name',
-    ...track(rank),
+    ...track(rank, thread),
     args: { name },
   });
   const traceEvents: Record<string, unknown>[] = [
@@ -73,27 +77,29 @@ export function toChromeTrace(trace: Trace): ChromeTrace {
     },
     ...Array.from({ length: ranks }, (_, rank) => title(`rank ${rank}`, rank)),
     title('critical path', ranks),
+    ...[...others.values()].map(({ rank, thread }) => title(`rank ${rank}, thread ${thread}`, rank, thread)),
   ];
 
   // An arrow binds to the slice around its time. A browser's clock gives many calls the same time and no
   // length, so each slice gets some nanoseconds of its own.
-  const free = new Array<number>(ranks).fill(0);
+  const free = new Map<number, number>();
   const heads = arrivalCalls(trace);
   const messagesOf = messagesByCall(messages, heads);
-  const slices = calls.map(({ rank, call, start, end, collective, ...details }, index) => {
-    const from = Math.max(toNanoseconds(start), free[rank] ?? 0);
+  const slices = calls.map(({ rank, call, start, end, collective, thread, ...details }, index) => {
+    const own = track(rank, thread);
+    const from = Math.max(toNanoseconds(start), free.get(own.tid) ?? 0);
     const to = Math.max(toNanoseconds(end), from + 4);
-    free[rank] = to + 1;
+    free.set(own.tid, to + 1);
     traceEvents.push({
       ph: 'X',
       name: call,
-      cat: collective ? 'collective' : 'point-to-point',
-      ...track(rank),
+      cat: collective ? 'collective' : details.access ? 'one-sided' : 'point-to-point',
+      ...own,
       ts: stamp(from),
       dur: stamp(to - from),
       args: { ...details, ...collective, ...messagesOf.get(index) },
     });
-    return { from, to };
+    return { from, to, own };
   });
 
   for (const [id, message] of messages.entries()) {
@@ -103,8 +109,8 @@ export function toChromeTrace(trace: Trace): ChromeTrace {
     const end = Math.min(Math.max(toNanoseconds(received), head.from + 2, tail.from + 2), head.to - 1);
     const start = Math.max(Math.min(toNanoseconds(sent), tail.to - 1, end - 1), tail.from + 1);
     const arrow = { name: 'message', cat: 'message', args: detailsOf(message) };
-    const leaves = { ...arrow, ...track(from), ts: stamp(start) };
-    const arrives = { ...arrow, ...track(to), ts: stamp(Math.max(end, start + 1)) };
+    const leaves = { ...arrow, ...tail.own, ts: stamp(start) };
+    const arrives = { ...arrow, ...head.own, ts: stamp(Math.max(end, start + 1)) };
     // Perfetto points an arrow at whichever slice began later, and a receive often begins first. So each end
     // binds to an instant of its own inside the call.
     traceEvents.push(

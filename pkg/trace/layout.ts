@@ -7,10 +7,21 @@ export interface RankLog {
   bytes: Uint8Array;
   /** How many ranks the job had, if that is fewer than the record has room for. */
   peers?: number;
+  /** The record of its threads, which `threads.ts` reads. */
+  threads: Uint8Array | undefined;
 }
 
 /** The header's numbers, in the order of `src/trace`. */
-export const FIELD = { written: 0, capacity: 1, stride: 2, peers: 3, started: 4, finished: 5, waiting: 6 };
+export const FIELD = {
+  written: 0,
+  capacity: 1,
+  stride: 2,
+  peers: 3,
+  started: 4,
+  finished: 5,
+  waiting: 6,
+  loaded: 7,
+};
 export const HEADER_BYTES = 64;
 const NAMES_BYTES = 16 << 10;
 

@@ -1,9 +1,19 @@
 /** Reads the block in which a rank has recorded itself. `src/trace` writes it, and has the layout. */
 import { eventsAt, FIELD, HEADER_BYTES, type RankLog } from './layout.ts';
-import type { TraceCall, TracePlace } from './types.ts';
+import type { TraceAccess, TraceCall, TracePlace } from './types.ts';
 
 const EVENT_BYTES = 64;
-const FLAG = { sent: 1, received: 2, direct: 4, announced: 8, payload: 16, unfinished: 32, oneSided: 64 };
+const FLAG = {
+  sent: 1,
+  received: 2,
+  direct: 4,
+  announced: 8,
+  payload: 16,
+  unfinished: 32,
+  oneSided: 64,
+  wants: 128,
+};
+const THREAD_SHIFT = 8;
 const AREAS = [undefined, 'send', 'recv', 'temporary'] as const;
 
 /** One end of a message. */
@@ -32,11 +42,15 @@ export interface End {
 
 export interface Recording {
   rank: number;
+  /** When it entered the job, and when its program began. */
+  entered: number;
   started: number;
   /** When its program ended, if it did. */
   finished: number | undefined;
   waiting: number;
   dropped: number;
+  /** It has forgotten nothing that happened after this time. */
+  completeAfter: number;
   /** Totals by peer. */
   bytes: number[];
   messages: number[];
@@ -47,7 +61,8 @@ export interface Recording {
 }
 
 export function startOf({ bytes, origin }: RankLog): number | undefined {
-  const started = new DataView(bytes.buffer, bytes.byteOffset).getFloat64(8 * FIELD.started, true);
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const started = view.getFloat64(8 * FIELD.loaded, true) || view.getFloat64(8 * FIELD.started, true);
   return started === 0 ? undefined : origin + started;
 }
 
@@ -70,10 +85,12 @@ export function readLog({ rank, bytes, peers: known }: RankLog, shift: number): 
     .split('\n');
   const recording: Recording = {
     rank,
-    started: time(8 * FIELD.started),
+    entered: field('started') + shift,
+    started: time(8 * (field('loaded') ? FIELD.loaded : FIELD.started)),
     finished: field('finished') === 0 ? undefined : time(8 * FIELD.finished),
     waiting: field('waiting'),
     dropped: Math.max(0, written - capacity),
+    completeAfter: -Infinity,
     bytes: totals(0),
     messages: totals(8),
     calls: new Map(),
@@ -91,6 +108,11 @@ export function readLog({ rank, bytes, peers: known }: RankLog, shift: number): 
     const call: TraceCall = { rank, call: name(2), start: time(at), end: time(at + 8) };
     if (name(3) && word(4)) Object.assign(call, { file: name(3), line: word(4) });
     if (word(5)) call.polls = word(5);
+    if (word(0) >>> THREAD_SHIFT) call.thread = word(0) >>> THREAD_SHIFT;
+    if (has(FLAG.wants))
+      call.wants = { ...(word(7) && { source: word(7) - 1 }), ...(word(8) && { tag: word(8) - 1 }) };
+    if (has(FLAG.oneSided))
+      call.access = { kind: name(7) as TraceAccess['kind'], target: word(8), bytes: word(9) };
     if (has(FLAG.unfinished)) call.unfinished = true;
     if (word(6)) {
       const [component, algorithm] = [name(10), name(11)];
@@ -131,6 +153,7 @@ export function readLog({ rank, bytes, peers: known }: RankLog, shift: number): 
 
   for (let position = recording.dropped; position < written; position++) {
     at = eventsAt(peers) + (position % capacity) * stride;
+    if (position > 0 && position === recording.dropped) recording.completeAfter = time(at + 8);
     if (has(FLAG.sent)) recording.sent.push(readEnd());
     else if (has(FLAG.received)) recording.received.push(readEnd());
     else recording.calls.set(word(1), readCall());

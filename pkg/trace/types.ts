@@ -20,6 +20,8 @@ export interface Trace {
   calls: TraceCall[];
   /** In order of sending. */
   messages: TraceMessage[];
+  /** The threads of those ranks that had several, by rank and number. Absent if none did. */
+  threads?: TraceThread[];
   /** How many events were forgotten. A rank that runs out of room forgets its oldest. */
   dropped: number;
   summary: TraceSummary;
@@ -29,11 +31,35 @@ export interface TraceCall extends Site {
   rank: number;
   start: number;
   end: number;
-  /** The rank was still in this call when the job failed, and `end` is that moment. */
+  /** The thread that made it, unless that was the main one. Only calls of different threads overlap. */
+  thread?: number;
+  /** The rank was still in this call when the job failed or was cancelled, and `end` is that moment. */
   unfinished?: true;
   /** It stands for this many tests or probes in a row from one line, of which only the last may have succeeded. */
   polls?: number;
   collective?: TraceCollective;
+  /** What a receive or a probe asked for, whether or not it came. A field that is absent was a wildcard. */
+  wants?: { source?: number; tag?: number };
+  access?: TraceAccess;
+}
+
+/** What a call does to one rank's window. */
+export interface TraceAccess {
+  /** `atomic` is an update that also fetches. */
+  kind: 'put' | 'get' | 'accumulate' | 'atomic' | 'exclusive-lock' | 'shared-lock' | 'unlock' | 'flush';
+  target: number;
+  /** Of the window. A lock, an unlock and a flush have 0. */
+  bytes: number;
+}
+
+export interface TraceThread {
+  rank: number;
+  /** The main thread has 0, and the others count from 1 in the order of their creation. */
+  thread: number;
+  start: number;
+  end: number;
+  /** When it waited for another thread, a lock or input, or slept. Waiting in MPI is in its calls instead. */
+  asleep: { start: number; end: number }[];
 }
 
 export interface TraceCollective {
@@ -58,6 +84,8 @@ export interface TraceMessage {
   sent: number;
   /** When its last byte arrived in a receive. Absent if that never happened, or was forgotten. */
   received?: number;
+  /** The program sent it, and it is certain that no receive had taken it when the job ended. */
+  unreceived?: true;
   /** The calls that started the send and the receive. */
   sendCall?: number;
   receiveCall?: number;
@@ -93,10 +121,21 @@ export interface TraceSummary {
   /** `bytes[from][to]`, with the messages inside collectives. */
   bytes: number[][];
   messages: number[][];
-  /** By rank: when its program began and ended, and its time outside the traced calls and inside them. */
-  ranks: { start: number; end: number; computing: number; waiting: number }[];
+  /** By rank. */
+  ranks: RankSummary[];
   /** The chain of work and messages that ends with the last rank to finish, in order of time and without gaps. */
   criticalPath: PathSegment[];
+}
+
+export interface RankSummary {
+  /** When its program began and ended. */
+  start: number;
+  end: number;
+  /** Its time outside the traced calls, and with any of its threads inside one. */
+  computing: number;
+  waiting: number;
+  /** Its program had not ended when the job failed or was cancelled. */
+  unfinished?: true;
 }
 
 export interface PathSegment {

@@ -5,7 +5,7 @@
  */
 import type { Thread } from '../endpoint.ts';
 import type * as Bindings from '../generated/engine.js';
-import type { LogExtent } from '../trace/capture.ts';
+import type { LogExtent, LogHandle } from '../trace/capture.ts';
 import type { Packed } from '../values/packed.ts';
 import type { FromWorker, RunMessage, ToWorker } from './protocol.ts';
 
@@ -98,6 +98,8 @@ export interface Workers {
 export interface LaunchedJob {
   pool: Workers;
   check: boolean;
+  /** If the job is traced. */
+  logs: LogHandle | undefined;
   /** The message that makes a worker run this program in the job, as one of `localSize` ranks that start together. */
   runOf(program: RunMessage['program'], localSize: number): RunMessage;
   /** A rank has been spawned, and the job ends only once that has. */

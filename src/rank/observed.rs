@@ -59,7 +59,8 @@ impl Rank {
     pub(super) fn attach_observers(&mut self) {
         let (job, rank) = (self.job().clone(), self.rank());
         if let Some(log) = job.log_of(rank) {
-            self.add_observer(Rc::new(RefCell::new(Tracer::new(log, job.most_ranks()))));
+            let tracer = Tracer::new(log, job.most_ranks(), self.port().rings().clone());
+            self.add_observer(Rc::new(RefCell::new(tracer)));
         }
         if let Some(checker) = Option::clone(&self.reporter.checker) {
             self.add_observer(checker);

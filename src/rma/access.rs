@@ -82,7 +82,7 @@ fn ensure_same_element(buffer: &Buffer, side: &str, target: &Datatype) -> Result
 }
 
 impl<'a> Access<'a> {
-    /// As the judge's rules name it.
+    /// As the judge's rules and a trace name it.
     fn feature(self) -> &'static str {
         match self {
             Self::Put(_) => "put",
@@ -174,6 +174,7 @@ impl Window {
         let Some(target) = self.target(remote.target)? else { return Ok(None) };
         let checked = access.checked(remote.count.saturating_mul(remote.datatype.size()), remote.datatype)?;
         let (origin, hull) = self.locate(target, remote)?;
+        self.note_access(rank, access.feature(), target, checked.len)?;
         let grant = self.by_rules(rank, |epochs| epochs.access(target))?;
         if grant == Grant::Starting {
             self.await_post(rank, target)?;

@@ -26,6 +26,7 @@ use crate::error::{Diagnosis, Site};
 use crate::fingerprint::Purpose;
 use crate::memory::{Loan, Region};
 use crate::p2p::Peer;
+use crate::p2p::observer::Event;
 use crate::{Class, Error, Rank, Result, bail, construct};
 use direct::Direct;
 use epochs::Epochs;
@@ -248,6 +249,11 @@ impl Window {
                 bail!(Rank, "a call on a window needs one target; only a receive can take any source")
             }
         }
+    }
+
+    #[inline(always)]
+    fn note_access(&self, rank: &mut Rank, kind: &'static str, target: usize, len: usize) -> Result<()> {
+        rank.emit(|| Event::Access { kind, target: self.comm.group().member(target), len })
     }
 
     fn barrier(&self, rank: &mut Rank, purpose: Purpose) -> Result<()> {

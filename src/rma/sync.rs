@@ -213,6 +213,8 @@ impl Window {
     pub fn lock(&self, rank: &mut Rank, lock_type: LockType, target: Peer, promises: Promises) -> Result<()> {
         rank.note_call("win_lock")?;
         let Some(target) = self.target(target)? else { return Ok(()) };
+        let kind = if lock_type == LockType::Shared { "shared-lock" } else { "exclusive-lock" };
+        self.note_access(rank, kind, target, 0)?;
         self.synchronise(rank, |epochs| epochs.lock(target, !promises.no_check))?;
         if promises.no_check { Ok(()) } else { self.acquire(rank, target, lock_type) }
     }
@@ -220,6 +222,7 @@ impl Window {
     pub fn unlock(&self, rank: &mut Rank, target: Peer) -> Result<()> {
         rank.note_call("win_lock")?;
         let Some(target) = self.target(target)? else { return Ok(()) };
+        self.note_access(rank, "unlock", target, 0)?;
         let acquired = self.synchronise(rank, |epochs| epochs.unlock(target))?;
         self.release(rank, &[target], acquired)
     }
@@ -255,6 +258,7 @@ impl Window {
     pub fn flush(&self, rank: &mut Rank, target: Peer, locally: bool) -> Result<()> {
         rank.note_call("win_lock")?;
         let Some(target) = self.target(target)? else { return Ok(()) };
+        self.note_access(rank, "flush", target, 0)?;
         self.by_rules(rank, |epochs| epochs.locked(target, "a flush"))?;
         self.flush_targets(rank, &[target], locally)
     }

@@ -23,8 +23,10 @@ enum Field {
     Started,
     /// 0 until the program has ended.
     Finished,
-    /// Seconds inside calls.
+    /// Seconds with at least one thread inside a call.
     Waiting,
+    /// When the program began to run, or 0 if its binding does not tell.
+    Loaded,
 }
 
 const HEADER: usize = 64;
@@ -44,6 +46,9 @@ const ANNOUNCED: u32 = 8;
 const PAYLOAD: u32 = 16;
 const UNFINISHED: u32 = 32;
 const ONE_SIDED: u32 = 64;
+const WANTS: u32 = 128;
+/// Above its flags, a call's first word has the number of its thread.
+const THREAD_SHIFT: u32 = 8;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -114,9 +119,13 @@ impl Log {
 
     /// Adds to the `f64` at byte `at`.
     fn add(&self, at: usize, amount: f64) {
+        self.change(at, |number| number + amount);
+    }
+
+    fn change(&self, at: usize, change: impl FnOnce(f64) -> f64) {
         let mut block = self.lock();
         let number = block[at..].first_chunk_mut().expect("a field lies in the block");
-        *number = (f64::from_le_bytes(*number) + amount).to_le_bytes();
+        *number = change(f64::from_le_bytes(*number)).to_le_bytes();
     }
 }
 
@@ -136,9 +145,31 @@ pub struct Message<'a> {
     pub data: Option<&'a Data>,
 }
 
-/// The latest call. Its event is written again whenever it changes.
+/// What a call's event tells beside its place and times.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Detail {
+    #[default]
+    None,
+    Collective([u32; 6]),
+    /// The source and tag of a receive or a probe. Each is one more than its value, or 0 for a wildcard.
+    Wants([u32; 2]),
+    /// Receives or probes that differ in those.
+    WantsSeveral,
+    /// The name of its kind, its target and its bytes.
+    Access([u32; 3]),
+}
+
+/// Which of the program's calls an event belongs to.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct CallId {
+    pub thread: u32,
+    pub serial: u32,
+}
+
+/// A thread's latest call. Its event is written again whenever it changes.
 #[derive(Default)]
 struct Call {
+    id: CallId,
     /// Counts from 1.
     number: u32,
     position: u64,
@@ -146,7 +177,7 @@ struct Call {
     end: f64,
     site: [u32; 3],
     polls: u32,
-    service: [u32; 6],
+    detail: Detail,
     unfinished: bool,
 }
 
@@ -155,7 +186,13 @@ pub struct Recorder {
     written: u64,
     names: Vec<String>,
     names_len: usize,
+    /// The latest call, and those in which other threads wait.
     call: Call,
+    paused: Vec<Call>,
+    /// The highest number that a call has had.
+    numbered: u32,
+    /// Up to when the time inside calls has been added up.
+    counted_until: f64,
     finished: bool,
 }
 
@@ -165,10 +202,27 @@ impl Recorder {
 
     pub fn new(log: Log, now: f64) -> Self {
         log.add(Field::Started as usize * 8, now);
-        let mut recorder =
-            Self { log, written: 0, names: Vec::new(), names_len: 0, call: Call::default(), finished: false };
+        let (names, call, paused) = Default::default();
+        let mut recorder = Self {
+            log,
+            written: 0,
+            names,
+            names_len: 0,
+            call,
+            paused,
+            numbered: 0,
+            counted_until: now,
+            finished: false,
+        };
         recorder.name("");
         recorder
+    }
+
+    /// What has gone before was loading, unless the program has made calls already.
+    pub fn loaded(&mut self, now: f64) {
+        if self.written == 0 {
+            self.log.change(Field::Loaded as usize * 8, |_| now);
+        }
     }
 
     fn name(&mut self, name: &str) -> u32 {
@@ -188,9 +242,6 @@ impl Recorder {
 
     fn write(&mut self, position: u64, times: [f64; 2], words: [u32; 12], data: Option<&Data>) {
         let Log { capacity, payload, .. } = self.log;
-        if self.written - position > capacity as u64 {
-            return;
-        }
         let at = self.log.events_at() + (position % capacity as u64) as usize * (EVENT + payload);
         let mut block = self.log.lock();
         let (event, kept) = block[at..][..EVENT + payload].split_at_mut(EVENT);
@@ -207,11 +258,21 @@ impl Recorder {
     }
 
     fn write_call(&mut self) {
-        let Call { number, position, start, end, site: [name, file, line], polls, service, unfinished } =
+        if self.written - self.call.position > self.log.capacity as u64 {
+            // Later events have taken its place while it lasted.
+            self.call.position = self.written;
+        }
+        let Call { id, number, position, start, end, site: [name, file, line], polls, detail, unfinished } =
             self.call;
-        let mut words =
-            [if unfinished { UNFINISHED } else { 0 }, number, name, file, line, polls, 0, 0, 0, 0, 0, 0];
-        words[6..].copy_from_slice(&service);
+        let (flag, details) = match detail {
+            Detail::None | Detail::WantsSeveral => (0, [0; 6]),
+            Detail::Collective(service) => (0, service),
+            Detail::Wants([source, tag]) => (WANTS, [0, source, tag, 0, 0, 0]),
+            Detail::Access([kind, target, len]) => (ONE_SIDED, [0, kind, target, len, 0, 0]),
+        };
+        let flags = id.thread << THREAD_SHIFT | flag | if unfinished { UNFINISHED } else { 0 };
+        let mut words = [flags, number, name, file, line, polls, 0, 0, 0, 0, 0, 0];
+        words[6..].copy_from_slice(&details);
         self.write(position, [start, end], words, None);
     }
 
@@ -220,11 +281,35 @@ impl Recorder {
         self.call.number
     }
 
+    fn next_number(&mut self) -> u32 {
+        self.numbered = self.numbered.wrapping_add(1);
+        self.numbered
+    }
+
+    /// Whether a thread has been waiting in this very call.
+    pub fn is_waiting(&self, id: CallId) -> bool {
+        self.paused.iter().chain([&self.call]).any(|call| call.unfinished && call.id == id)
+    }
+
+    /// The events that follow are those of `thread`.
+    pub fn turn_to(&mut self, thread: u32) {
+        if self.call.id.thread == thread {
+            return;
+        }
+        let own = self.paused.iter().position(|call| call.id.thread == thread);
+        let own = own.map(|index| self.paused.swap_remove(index)).unwrap_or_default();
+        let other = std::mem::replace(&mut self.call, own);
+        if other.unfinished {
+            self.paused.push(other);
+        }
+    }
+
     /// Starts a call. A poll `repeats` if the call before it was one too, and failed.
-    pub fn begin(&mut self, site: &Site, now: f64, repeats: bool) {
+    pub fn begin(&mut self, id: CallId, site: &Site, now: f64, repeats: bool) {
         if self.call.unfinished {
-            // It is another thread's, and begins again when its wait ends.
-            self.extend(now, false);
+            // It has failed, and the program has gone on.
+            self.call.unfinished = false;
+            self.write_call();
         }
         let site = [
             self.name(&site.call),
@@ -239,30 +324,48 @@ impl Recorder {
         {
             call.polls = call.polls.max(1).saturating_add(1);
         } else {
-            let (number, position) = (call.number.wrapping_add(1), self.written);
-            *call = Call { number, position, start: now, end: now, site, ..Call::default() };
+            let (number, position) = (self.next_number(), self.written);
+            self.call = Call { id, number, position, start: now, end: now, site, ..Call::default() };
         }
         self.write_call();
     }
 
     /// The latest call has lasted until `now`. It is `unfinished` for as long as it waits.
     pub fn extend(&mut self, now: f64, unfinished: bool) {
-        self.log.add(Field::Waiting as usize * 8, now - self.call.end);
-        (self.call.end, self.call.unfinished) = (now, unfinished);
+        // While any call waits, no time is left out.
+        let is_unbroken = self.call.unfinished || !self.paused.is_empty();
+        let since = if is_unbroken { self.counted_until } else { self.counted_until.max(self.call.end) };
+        self.log.add(Field::Waiting as usize * 8, now - since);
+        (self.call.end, self.call.unfinished, self.counted_until) = (now, unfinished, now);
         self.write_call();
     }
 
     /// The latest call makes a collective. If it makes several, each is an event.
     pub fn serve(&mut self, collective: &Collective) {
-        if self.call.service[0] != 0 {
-            let call = &mut self.call;
-            (call.number, call.position, call.start) = (call.number.wrapping_add(1), self.written, call.end);
+        if matches!(self.call.detail, Detail::Collective(_)) {
+            let (number, call) = (self.next_number(), &mut self.call);
+            (call.number, call.position, call.start) = (number, self.written, call.end);
         }
         let &Collective { id: CollectiveId { context, sequence }, fingerprint, component, algorithm, .. } =
             collective;
         let [kind, component, algorithm] =
             [fingerprint.kind().name(), component, algorithm].map(|name| self.name(name));
-        self.call.service = [kind, context.origin.into(), context.serial, sequence, component, algorithm];
+        self.call.detail =
+            Detail::Collective([kind, context.origin.into(), context.serial, sequence, component, algorithm]);
+        self.write_call();
+    }
+
+    /// The latest call receives or probes. `None` is a wildcard. The call's next change records it.
+    pub fn wants(&mut self, source: Option<usize>, tag: Option<i32>) {
+        let wants =
+            Detail::Wants([source.map_or(0, |rank| rank as u32 + 1), tag.map_or(0, |tag| tag as u32 + 1)]);
+        let is_only = [Detail::None, wants].contains(&self.call.detail);
+        self.call.detail = if is_only { wants } else { Detail::WantsSeveral };
+    }
+
+    /// The latest call concerns the window of `target`.
+    pub fn access(&mut self, kind: &str, target: usize, len: usize) {
+        self.call.detail = Detail::Access([self.name(kind), target as u32, len as u32]);
         self.write_call();
     }
 

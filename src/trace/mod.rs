@@ -1,14 +1,18 @@
 //! The observer of the `trace` option. It writes a rank's calls and messages to that rank's [`Log`].
+//!
+//! A rank learns that its job has been stopped only in a later call. Its record ends before that one, so that it shows
+//! where the rank was at the stop.
 
 mod log;
 
 pub use log::{Extent, Log, Options};
 
 use crate::p2p::observer::{Event, Needs, Observer, Origins, Step};
-use crate::p2p::{CollectiveId, Data, Operation, Request, RequestMap};
-use crate::transport::{ContextId, Envelope};
+use crate::p2p::{CollectiveId, Data, Operation, Pattern, Phase, Request, RequestMap};
+use crate::transport::{Alarm, ContextId, Envelope, Rings};
 use crate::{Result, platform};
-use log::{Message, Recorder};
+use log::{CallId, Message, Recorder};
+use std::sync::Arc;
 
 /// What is known of a request beside its operation.
 #[derive(Clone, Copy, Default)]
@@ -28,13 +32,45 @@ pub struct Tracer {
     polled_in_vain: bool,
     /// By peer, the messages that have left for it. The count gives a message's ordinal.
     sent: Box<[u32]>,
+    /// A probe is announced before its call.
+    probe: Option<Pattern>,
+    rings: Arc<Rings>,
+    ended: bool,
 }
 
 impl Tracer {
-    pub fn new(log: Log, world_size: usize) -> Self {
+    pub fn new(log: Log, world_size: usize, rings: Arc<Rings>) -> Self {
         let (calls, notes) = Default::default();
         let (recorder, sent) = (Recorder::new(log, platform::now()), vec![0; world_size].into());
-        Self { recorder, calls, notes, next_step: None, polled_in_vain: false, sent }
+        Self {
+            recorder,
+            calls,
+            notes,
+            next_step: None,
+            polled_in_vain: false,
+            sent,
+            probe: None,
+            rings,
+            ended: false,
+        }
+    }
+
+    /// Whether `event` is the program's next step after a stop, or comes later still.
+    fn is_past_stop(&mut self, event: &Event) -> bool {
+        let goes_on = match *event {
+            Event::Call { thread, serial, .. } => !self.recorder.is_waiting(CallId { thread, serial }),
+            Event::Finished => true,
+            _ => false,
+        };
+        self.ended |= goes_on && self.rings.doorbells.alarm() == Some(Alarm::Stopped);
+        self.ended
+    }
+
+    fn extend(&mut self, unfinished: bool) {
+        if let Some(Pattern { peer, tag, .. }) = self.probe.take() {
+            self.recorder.wants(peer, tag);
+        }
+        self.recorder.extend(platform::now(), unfinished);
     }
 
     /// One end of the message of `request`, unless it is of the engine's own checks.
@@ -68,21 +104,38 @@ impl Observer for Tracer {
     }
 
     fn observe(&mut self, event: &Event) -> Result<()> {
+        if self.is_past_stop(event) {
+            return Ok(());
+        }
         match *event {
-            Event::Call { site, time, poll } => {
-                self.recorder.begin(site, time, std::mem::take(&mut self.polled_in_vain) && poll);
+            Event::Loaded => self.recorder.loaded(platform::now()),
+            Event::Call { site, time, poll, thread, serial } => {
+                let (id, repeats) =
+                    (CallId { thread, serial }, std::mem::take(&mut self.polled_in_vain) && poll);
+                self.recorder.turn_to(thread);
+                if !self.recorder.is_waiting(id) {
+                    self.recorder.begin(id, site, time, repeats);
+                }
                 self.calls.latest_call = self.recorder.call();
             }
-            Event::Blocked => self.recorder.extend(platform::now(), true),
-            Event::Resumed => self.recorder.extend(platform::now(), false),
+            Event::Blocked => self.extend(true),
+            Event::Resumed => self.extend(false),
             Event::Polled { found } => {
                 self.polled_in_vain = !found;
-                self.recorder.extend(platform::now(), false);
+                self.extend(false);
             }
             Event::Finished => self.recorder.finish(platform::now()),
-            Event::Started { request, collective, .. } => {
-                self.notes.at(request).step = collective.and_then(|_| self.next_step.take());
+            Event::Receive { pattern, sink: None } if pattern.context.traffic == ContextId::USER => {
+                self.probe = Some(*pattern);
             }
+            Event::Started { request, operation, collective } => {
+                self.notes.at(request).step = collective.and_then(|_| self.next_step.take());
+                let Envelope { context, tag, .. } = operation.envelope;
+                if operation.phase == Phase::Posted && context.traffic == ContextId::USER {
+                    self.recorder.wants(operation.peer, (!operation.any_tag).then_some(tag));
+                }
+            }
+            Event::Access { kind, target, len } => self.recorder.access(kind, target, len),
             Event::Sent { request, operation, eager, time } => {
                 let count = &mut self.sent[operation.peer.expect("a send has a peer")];
                 self.notes.at(request).ordinal = std::mem::replace(count, count.wrapping_add(1));
@@ -98,7 +151,7 @@ impl Observer for Tracer {
                 }
             }
             Event::Collective(collective) => {
-                self.recorder.extend(platform::now(), false);
+                self.extend(false);
                 self.recorder.serve(collective);
                 self.calls.latest_call = self.recorder.call();
             }

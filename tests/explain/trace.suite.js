@@ -249,3 +249,155 @@ test('an access to a window is a message from its origin to its target', async (
     ],
   );
 });
+
+test('a call on a window has its target and bytes, whichever way they travel', async () => {
+  const program = (comm) => {
+    const win = comm.createWindow(new Int32Array(4));
+    win.fence();
+    if (comm.rank === 0) win.put(Int32Array.of(1, 2), 1, 0);
+    win.fence();
+    if (comm.rank === 1) {
+      win.lock(0);
+      win.get(new Int32Array(3), 0, 0);
+      win.flush(0);
+      win.accumulate(Int32Array.of(1), 'sum', 0, 3);
+      win.unlock(0);
+    }
+    win.free();
+  };
+  for (const check of [false, true]) {
+    const { trace } = await (await world(2, true)).run(program, { trace: true, check });
+    assert.deepEqual(
+      trace.calls.flatMap(({ rank, access }) => (access ? [[rank, ...Object.values(access)]] : [])),
+      [
+        [0, 'put', 1, 8],
+        [1, 'exclusive-lock', 0, 0],
+        [1, 'get', 0, 12],
+        [1, 'flush', 0, 0],
+        [1, 'accumulate', 0, 4],
+        [1, 'unlock', 0, 0],
+      ],
+    );
+    assert.isFalse(trace.messages.some(({ unreceived }) => unreceived));
+  }
+});
+
+test('a receive has what it asked for, and a message that nobody took says so', async () => {
+  const program = (comm, mpi) => {
+    if (comm.rank === 0) for (const tag of [0, 5, 6]) comm.send(tag, 1, tag);
+    if (comm.rank === 0) return;
+    comm.recv(0, 0);
+    comm.probe(mpi.ANY_SOURCE, 6);
+    comm.recv(0);
+    comm.recv(0, 7);
+  };
+  const { trace } = await rejects(run(2, program), { code: 'deadlock' });
+  assert.deepEqual(
+    trace.calls.filter(({ rank }) => rank === 1).map(({ wants }) => wants),
+    [{ source: 0, tag: 0 }, { tag: 6 }, { source: 0 }, { source: 0, tag: 7 }],
+  );
+  assert.deepEqual(
+    trace.messages.map(({ unreceived }) => unreceived),
+    [undefined, undefined, true],
+  );
+});
+
+test('a message whose receipt was forgotten does not count as unreceived', async () => {
+  const program = (comm) => {
+    comm.rank === 0 ? comm.send(0, 1) : comm.recv(0);
+    for (let i = 0; i < 50 * comm.rank; i++) comm.sendrecv(0, 1, 1);
+  };
+  const { messages } = await traceOf(2, program, { trace: { maxEvents: 40 } });
+  assert.doesNotHaveAnyKeys(messages[0], ['received', 'unreceived']);
+  assert.equal(messages[0].from, 0);
+});
+
+/** Cancels a job once it has printed, and gives its trace. */
+async function cancelled(ranks, program, options) {
+  const [stop, reason, traces] = [new AbortController(), new Error('enough'), []];
+  const job = run(ranks, program, {
+    ...options,
+    signal: stop.signal,
+    onOutput: () => stop.abort(reason),
+    onTrace: (trace) => traces.push(trace),
+  });
+  assert.strictEqual(await job.catch((error) => error), reason);
+  assert.doesNotHaveAnyKeys(reason, ['trace']);
+  assert.lengthOf(traces, 1);
+  return traces[0];
+}
+
+test('onTrace gets the trace of a cancelled job, which shows where each rank was', async () => {
+  const program = (comm, mpi) => {
+    if (comm.rank === 0) comm.ssend(0, 2);
+    if (comm.rank === 1) for (comm.send(0, 2); ; );
+    comm.probe(0);
+    comm.recv(1);
+    console.log('now');
+    try {
+      for (;;) mpi.throwIfCancelled();
+    } catch {
+      comm.barrier();
+    }
+  };
+  const { calls, summary } = await cancelled(3, program);
+  const last = (rank) => calls.findLast((call) => call.rank === rank);
+  assert.deepEqual(
+    [0, 1, 2].map((rank) => [named(last(rank)), last(rank).unfinished, summary.ranks[rank].unfinished]),
+    [
+      ['0 ssend:2', true, true],
+      ['1 send:3', undefined, true],
+      ['2 recv:5', undefined, true],
+    ],
+  );
+  assert.isTrue(summary.ranks.every(({ end }) => end === summary.duration));
+});
+
+test('a cancelled job lasts until the cancel, though no rank is in MPI', async () => {
+  const program = (_, mpi) => {
+    for (const end = mpi.wtime() + 0.1; mpi.wtime() < end; );
+    for (console.log('now'); ; );
+  };
+  assert.isAbove((await cancelled(1, program)).summary.ranks[0].computing, 0.099);
+});
+
+test('onTrace gets the same trace as a result or an error', async () => {
+  const traces = [];
+  const onTrace = (trace) => traces.push(trace);
+  const { trace } = await run(1, () => {}, { onTrace });
+  const error = await rejects(
+    run(1, (comm) => comm.recv(0), { onTrace }),
+    { code: 'deadlock' },
+  );
+  assert.sameOrderedMembers(traces, [trace, error.trace]);
+});
+
+test('threads have their own calls, and the times at which they slept', async () => {
+  const threaded = await program('../explain/threads.c', { flags: ['-fopenmp'] });
+  const trace = await traceOf(2, threaded);
+  const of = ({ calls }, rank, thread) =>
+    calls.filter((call) => call.rank === rank && call.thread === thread);
+  const names = (calls) => calls.map(({ call }) => call.slice('MPI_'.length)).join(' ');
+  assert.equal(names(of(trace, 0, 1)), 'Isend Recv');
+  assert.equal(names(of(trace, 1, 1)), 'Recv Send Recv Send');
+  const [long, send] = [of(trace, 0, 1)[1], of(trace, 0, undefined)[1]];
+  assert.isTrue(send.call === 'MPI_Send' && send.end < long.end);
+  const { start, end, waiting } = trace.summary.ranks[0];
+  assert.isTrue(long.end - long.start <= waiting + 1e-6 && waiting <= end - start);
+  assert.deepEqual(
+    trace.threads.map(({ rank, thread }) => `${rank}.${thread}`),
+    ['0.0', '0.1', '1.0', '1.1'],
+  );
+  assert.isAtLeast(trace.threads[3].asleep.filter(({ start, end }) => end - start > 0.09).length, 2);
+  const { traceEvents } = toChromeTrace(trace);
+  const { tid } = traceEvents.find(({ args }) => args?.name === 'rank 0, thread 1');
+  assert.lengthOf(
+    traceEvents.filter((event) => event.ph === 'X' && event.tid === tid),
+    2,
+  );
+
+  const stopped = await cancelled(2, threaded, { args: ['endless'] });
+  const [main, looping] = stopped.threads.slice(2).map(({ asleep }) => asleep.at(-1).end);
+  assert.deepEqual([main, looping < main], [stopped.summary.duration, true]);
+  assert.deepEqual(stopped.calls.filter(({ unfinished }) => unfinished).map(named), ['0 MPI_Recv:20']);
+});

@@ -2,6 +2,8 @@
 
 import { TuttiError } from '../../error.ts';
 import { cores } from '../../platform.ts';
+import type { LogHandle } from '../../trace/capture.ts';
+import { allocateThreadLog } from '../../trace/threads.ts';
 import type { RunMessage } from '../../worker/protocol.ts';
 import type { LaunchedJob } from '../../worker/runtime.ts';
 import type { ExtraWorkers } from '../extra-workers.ts';
@@ -18,6 +20,14 @@ export interface ThreadRole {
 }
 
 const areasOf = new WeakMap<WebAssembly.Memory, SharedArrayBuffer>();
+
+/** Gives a rank a record of its threads, if the job is traced. */
+function addLog(logs: LogHandle | undefined, localRank: number): SharedArrayBuffer | undefined {
+  if (!logs) return undefined;
+  logs.threads ??= [];
+  logs.threads[localRank] = allocateThreadLog(logs.origin);
+  return logs.threads[localRank];
+}
 
 export class ThreadHost {
   /** By rank, from `#firstRank` on. */
@@ -43,10 +53,11 @@ export class ThreadHost {
     this.#firstRank = firstRank;
     this.#programOf = programOf;
     const machineWorkers = new Int32Array(new SharedArrayBuffer(4));
-    this.#roles = memories.map((memory) => {
+    this.#roles = memories.map((memory, index) => {
       const areas = areasOf.get(memory) ?? allocateAreas();
       areasOf.set(memory, areas);
-      return { shared: { memory, areas, control: allocateControl(), machineWorkers }, isMain: true };
+      const log = addLog(job.logs, firstRank + index);
+      return { shared: { memory, areas, control: allocateControl(), machineWorkers, log }, isMain: true };
     });
     this.#ranks = this.#roles.map(({ shared }) => ({ words: new Int32Array(shared.control), given: 0 }));
   }

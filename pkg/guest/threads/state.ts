@@ -12,6 +12,8 @@ export interface SharedRank {
   areas: SharedArrayBuffer;
   /** One word: how many workers all the ranks of this machine have asked for. */
   machineWorkers: Int32Array;
+  /** In a traced job, for a `ThreadLog`. */
+  log?: SharedArrayBuffer | undefined;
 }
 
 const numbered = <const Name extends string>(...names: Name[]) =>

@@ -4,6 +4,7 @@
 // one in which they sleep, and leave by a trap. One that only computes stays until the host terminates the workers.
 
 import type { Site } from '../../report.ts';
+import { ThreadLog, type ThreadState } from '../../trace/threads.ts';
 import type { Runtime } from '../../worker/runtime.ts';
 import type { Frame } from '../lines.ts';
 import type { Sharing, System } from '../wasi.ts';
@@ -35,6 +36,7 @@ export class Threads {
   readonly #slots: Slots;
   readonly #futexes: Futexes;
   readonly #time: ProcessorTime;
+  readonly #log: ThreadLog | undefined;
   #slot: number | undefined;
   /** Whether this worker has ended the program. It may still print. */
   #isEnder = false;
@@ -48,6 +50,7 @@ export class Threads {
     this.#slots = new Slots(this.state, shared.machineWorkers, () => runtime.notify(request));
     this.#futexes = new Futexes(this.state, shared.memory, runtime.memory, () => this.#reportDeadlock());
     this.#time = new ProcessorTime(this.state);
+    this.#log = shared.log && new ThreadLog(shared.log);
     runtime.becomeThreaded();
     if (isMain) this.#enter(MAIN_SLOT);
   }
@@ -134,6 +137,7 @@ export class Threads {
       const status = run(thread);
       if (status !== undefined) return status;
       this.#time.pause(slot);
+      this.#record(slot, 'ended');
       this.#slot = undefined;
       this.inSystem(() => {
         // First, so that a thread which its joiner creates finds this worker free.
@@ -176,6 +180,12 @@ export class Threads {
     this.#slot = slot;
     this.number = this.#slots.numberOf(slot);
     this.#time.begin(slot);
+    this.#record(slot, 'running');
+  }
+
+  /** The program's end wakes its threads, but not to do anything. */
+  #record(slot: number, state: ThreadState): void {
+    if (this.#log && !this.#ended) this.#log.record(slot, this.number, state);
   }
 
   get #ended(): boolean {
@@ -208,10 +218,12 @@ export class Threads {
   #asleep<T>(wait: () => T): T {
     const slot = this.#slot as number;
     this.#time.pause(slot);
+    this.#record(slot, 'asleep');
     try {
       return wait();
     } finally {
       this.#time.resume(slot);
+      this.#record(slot, 'running');
     }
   }
 

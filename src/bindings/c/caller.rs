@@ -22,6 +22,10 @@ impl Caller for GuestCaller {
     fn site(&self) -> Site {
         ask(|binding| Site::decode(&format!("{}\n{}", binding.call.get().0, binding.guest.hooks.place())))
     }
+
+    fn thread(&self) -> u32 {
+        ask(|binding| binding.thread.as_ref().map_or(0, |_| binding.guest.hooks.thread_number()))
+    }
 }
 
 /// What `check` calls an object of this kind, if the program should free it.

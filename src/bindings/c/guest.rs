@@ -45,6 +45,9 @@ extern "C" {
     /// How many of the rank's threads are not blocked outside MPI.
     #[wasm_bindgen(method, js_name = runningThreads)]
     pub fn running_threads(this: &Hooks) -> usize;
+    /// The number of the thread that this worker runs.
+    #[wasm_bindgen(method, js_name = threadNumber)]
+    pub fn thread_number(this: &Hooks) -> u32;
     /// Whether the program imports `MPI_Session_init`.
     #[wasm_bindgen(method, getter, js_name = usesSessions)]
     pub fn uses_sessions(this: &Hooks) -> bool;

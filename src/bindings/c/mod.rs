@@ -52,6 +52,7 @@ mod abi {
 use crate::comm::Group;
 use crate::datatype::Datatype;
 use crate::memory::PeerMemory;
+use crate::p2p::observer::Event;
 use crate::transport::ContextId;
 use crate::{Error, Result};
 use environment::Phase;
@@ -188,6 +189,7 @@ pub fn open(
             Ok(())
         })?;
     }
+    super::with_rank(|rank| rank.emit(|| Event::Loaded))?;
     let thread = threads.then(|| Thread::first(&library)).transpose()?;
     let token = thread.as_ref().map(|thread| thread.token);
     bind(Guest::new(table_base, wide, hooks), library, thread);

@@ -11,11 +11,16 @@ use std::rc::Rc;
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
     // The program's calls.
-    /// The program is in a new call, since `time`. A `poll` is a test, or a probe that does not block.
+    /// The program has been loaded, and starts to run.
+    Loaded,
+    /// The program is in a new call, since `time`. A `poll` is a test, or a probe that does not block. A thread that has
+    /// waited while others made calls reports its own again, with the same `serial`.
     Call {
         site: &'a Rc<Site>,
         time: f64,
         poll: bool,
+        thread: u32,
+        serial: u32,
     },
     /// The latest call waits, or has failed while it waited.
     Blocked,
@@ -78,6 +83,15 @@ pub enum Event<'a> {
     /// The program has given up one of its requests.
     Released {
         request: Request,
+    },
+
+    // Windows.
+    /// The latest call concerns the window of one world rank, and moves `len` bytes to or from it. `kind` is a
+    /// `TraceAccess`'s, in pkg/trace/types.ts.
+    Access {
+        kind: &'static str,
+        target: usize,
+        len: usize,
     },
 
     // Files.

@@ -52,6 +52,11 @@ pub trait Caller {
 
     /// The call that the program is in.
     fn site(&self) -> Site;
+
+    /// The number of the thread that makes it. The main thread has 0.
+    fn thread(&self) -> u32 {
+        0
+    }
 }
 
 /// A rank's observers, and the little that must be tracked to give them their events.
@@ -143,7 +148,8 @@ impl Observers {
         // Finding the line takes a while, which should not count as the program's own time.
         let time = platform::now();
         let site = Rc::new(self.site());
-        self.emit(|| Event::Call { site: &site, time, poll })
+        let thread = self.caller.as_ref().map_or(0, |caller| caller.thread());
+        self.emit(|| Event::Call { site: &site, time, poll, thread, serial })
     }
 
     #[inline(never)]
