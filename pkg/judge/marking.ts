@@ -3,6 +3,7 @@ import { TuttiError } from '../error.ts';
 import type { Progressing } from './compiler.ts';
 import { type Finding, scoreOf, ValidatorFault, type Validators } from './custom-validator.ts';
 import { type Grade, grade, outputOf } from './grade.ts';
+import { checkIncludedModules } from './included.ts';
 import { mistake } from './problem/field.ts';
 import { AGGREGATIONS, type Group, SCORE_TOLERANCE } from './problem/groups.ts';
 import type { Problem, TestCase } from './problem/index.ts';
@@ -12,7 +13,7 @@ import { Rejection, type Runnable } from './sandbox/runnable.ts';
 import { type Marks, type Outcome, reportedGroups, score, unjudged } from './score.ts';
 import { excerpt, isSerial } from './text.ts';
 import type { CaseResult, Judgement, JudgeOptions } from './types.ts';
-import { type Run, SetupMistake, type WorldCache } from './worlds.ts';
+import { HarnessFault, type Run, SetupMistake, type WorldCache } from './worlds.ts';
 
 const SHOWN_OUTPUT = 2000;
 
@@ -125,7 +126,7 @@ export class Marking {
       for (const demands of test.runs) {
         const attempt = await this.#attempt(test, demands, serialTime);
         const { graded, run, finding } = attempt;
-        if (graded.verdict === 'CE') throw this.#rejection(test, graded);
+        if (graded.verdict === 'CE') throw await this.#rejection(test, graded);
         if (isSerial(demands)) serialTime = graded.figures?.time;
         if (verdict === 'AC') verdict = graded.verdict;
         if (group) scores.push(scoreOf(group, graded.verdict === 'AC', finding));
@@ -148,7 +149,9 @@ export class Marking {
   }
 
   /** A module that fails as it loads has had no input, but might repeat its arguments or its files. */
-  #rejection(test: TestCase, { message = '' }: Grade): Rejection {
+  async #rejection(test: TestCase, { message = '' }: Grade): Promise<Rejection> {
+    if ('quickjs' in this.runnable.program)
+      await checkIncludedModules(this.worlds, this.problem, message, this.options);
     const mayTell = this.#isHidden(test) && test.args.length + Object.keys(test.files).length > 0;
     return new Rejection(mayTell ? `the program does not load on ${this.#nameOf(test)}` : message);
   }
@@ -188,11 +191,7 @@ export class Marking {
     throw new ValidatorFault('asked for more passes than problem.yaml allows');
   }
 
-  async #run(
-    { args, files }: TestCase,
-    { ranks, threads }: Demands,
-    input: string | Uint8Array,
-  ): Promise<Run> {
+  async #run(test: TestCase, { ranks, threads }: Demands, input: string | Uint8Array): Promise<Run> {
     const { problem } = this;
     const { instructions, memoryBytes, stackBytes, outputBytes, wallSeconds } = problem;
     const { latency, bytesPerSecond, forbidden, check } = problem;
@@ -201,8 +200,8 @@ export class Marking {
       ranks,
       threads,
       input,
-      args,
-      files,
+      args: test.args,
+      files: test.files,
       limits: { instructions, memoryBytes, stackBytes, outputBytes, fileBytes, wallSeconds },
       network: { latency, bytesPerSecond },
       forbidden,
@@ -212,6 +211,10 @@ export class Marking {
       ),
     };
     return this.worlds.run(this.runnable, request, this.options.signal).catch((error) => {
+      if (error instanceof HarnessFault) {
+        const details = this.#isHidden(test) ? '' : `: ${error.message}`;
+        throw new TuttiError('rank-failed', `on ${this.#nameOf(test)}, the harness failed${details}`);
+      }
       if (!(error instanceof SetupMistake)) throw error;
       if (error.about === 'algorithms') problem.algorithms.refuse(`is wrong: ${error.message}`);
       throw mistake('mpi.yaml', `the harness does not load: ${error.message}`);

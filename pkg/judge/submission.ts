@@ -4,6 +4,7 @@ import { filesOf, isProgram, languageOf, startOf } from './build/contents.ts';
 import { type Plan, type Plans, plan } from './build/plan.ts';
 import { besideProblems } from './build/target.ts';
 import { Compiler, type Progressing, SETUP_SECONDS } from './compiler.ts';
+import { checkIncludedSources } from './included.ts';
 import { MARKER_PREFIX, MARKERS } from './markers.ts';
 import { mistake } from './problem/field.ts';
 import { type Harness, isScript, isSource, type Problem, startModuleOf } from './problem/index.ts';
@@ -124,7 +125,8 @@ export class Builder {
   ): Promise<Runnable | undefined> {
     const { harness, memoryBytes, compileSeconds: seconds } = problem;
     const { sources, asCpp } = plan;
-    const included = includedFor(problem, asCpp.length > 0 ? 'cpp' : (codeOf(sources) ?? 'c'));
+    const code = asCpp.length > 0 || codeOf(sources) === 'cpp' ? 'cpp' : 'c';
+    const included = includedFor(problem, code);
     const files = { ...own, ...included };
     // A folder that `#include` and `#embed` cannot guess.
     const hidden = `.${crypto.randomUUID()}/`;
@@ -157,7 +159,10 @@ export class Builder {
     const diagnostics = built.diagnostics.replaceAll(`/${hidden}`, '').trimEnd();
     if (harness && mains?.some((name) => !name.includes(hidden)))
       throw new Rejection("the problem's harness has main, so remove yours and submit only the function");
-    if (!ok || !wasm) throw new Rejection(fromFirstError(diagnostics));
+    if (!ok || !wasm) {
+      await checkIncludedSources(this.#compiler, problem, code, diagnostics, options);
+      throw new Rejection(fromFirstError(diagnostics));
+    }
     const runnable = await runnableOfWasm(wasm, {
       memoryBytes,
       harnessed: harness !== undefined,

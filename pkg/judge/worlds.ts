@@ -48,7 +48,10 @@ export interface RunRequest {
 }
 
 export interface Run {
-  ending: Exclude<Ending, { aborted: string } | { mistake: string } | { judgeFault: string }>;
+  ending: Exclude<
+    Ending,
+    { aborted: string } | { mistake: string } | { harnessFault: string } | { judgeFault: string }
+  >;
   /** With which the program exited, unless it crashed or was stopped. */
   status: number | undefined;
   /** The bytes of `stdout`. */
@@ -76,6 +79,11 @@ export class SetupMistake {
     readonly about: 'algorithms' | 'harness',
     readonly message: string,
   ) {}
+}
+
+/** The harness failed in a way that no submission can cause. The message may quote the input. */
+export class HarnessFault {
+  constructor(readonly message: string) {}
 }
 
 export const DEFAULT_NETWORK: Network = { latency: 10_000, bytesPerSecond: 1e9 };
@@ -113,8 +121,8 @@ export class WorldCache {
   }
 
   /**
-   * Throws a {@link SetupMistake}, or a `TuttiError` if the machine fails. The strict checks add messages and waits,
-   * so they get a run of their own, and change no figure.
+   * Throws a {@link SetupMistake}, a {@link HarnessFault}, or a `TuttiError` if the machine fails. The strict checks
+   * add messages and waits, so they get a run of their own, and change no figure.
    */
   async run(runnable: Runnable, request: RunRequest, signal: AbortSignal): Promise<Run> {
     const plain = await this.#runOnce(runnable, { ...request, check: false }, signal);
@@ -192,6 +200,7 @@ export class WorldCache {
       ending = { verdict: 'TLE', message: `it did not end within ${wallSeconds} s of real time` };
     }
     if ('mistake' in ending) throw new SetupMistake('harness', ending.mistake);
+    if ('harnessFault' in ending) throw new HarnessFault(ending.harnessFault);
     if ('judgeFault' in ending) {
       const code = transcript.begun < ranks ? 'startup-failed' : 'rank-failed';
       throw new TuttiError(code, `the judge failed to run ${plural(ranks, 'rank')}: ${ending.judgeFault}`);

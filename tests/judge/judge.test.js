@@ -3,6 +3,7 @@ import './problems.js';
 import './package-format.js';
 import './scoring.js';
 import './rules.js';
+import './blame.js';
 import './threads.js';
 import './exercises.js';
 import './repeats.js';

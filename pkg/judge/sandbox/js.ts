@@ -53,6 +53,8 @@ class Sandbox {
   #muted = false;
   #inputTaken = false;
   #callsUnderWay = 0;
+  /** The instructions that had been spent when a line was last sought. */
+  #taken = 0;
   /** Whom a harness calls. */
   submission: Sandbox | undefined;
 
@@ -125,6 +127,7 @@ class Sandbox {
         ),
       fail: (thrown) => this.#fail(thrown as Thrown),
       submission: (name, places) => {
+        rank.callSubmission();
         const args = list(places).map((place) => this.#arrays.packet(place));
         return this.#arrays.offer([this.submission?.call(String(name), args)]);
       },
@@ -176,7 +179,7 @@ class Sandbox {
 
   /** It works even after a trap, which leaves the interpreter's frames as they were. */
   #whereNow(): string {
-    this.counters.take();
+    this.#taken += this.counters.take();
     this.counters.allow(LAST_INSTRUCTIONS);
     this.#muted = true;
     try {
@@ -185,6 +188,8 @@ class Sandbox {
       return '';
     } finally {
       this.#muted = false;
+      // The rank renews only the submission's limit.
+      if (this.#role === 'harness') this.counters.allow(this.#rank.limits.instructions - this.#taken);
     }
   }
 
@@ -192,7 +197,15 @@ class Sandbox {
     const { code = 'rank-failed', message, stack } = Object(thrown) as Thrown;
     if (INTERPRETER_OVERFLOW.test(String(message)))
       this.#rank.overflow(INTERPRETER_STACK_BYTES, "JavaScript's own", this.#where(stack));
+    if (this.#role === 'harness' && this.#isOwnUnknownName(message, stack))
+      this.#rank.failHarness(message + this.#where(stack));
     return this.#rank.failWith({ code, message: String(message) }, this.#where(stack));
+  }
+
+  /** The names in a sandbox do not depend on the values that it is given, as all other errors may. */
+  #isOwnUnknownName(message: unknown, stack: unknown): boolean {
+    const [innermost] = String(stack).split('\n', 1);
+    return String(message).startsWith('ReferenceError: ') && this.#where(innermost) !== '';
   }
 
   /** Runs code in the sandbox, and ends the run if it traps. */
@@ -202,6 +215,8 @@ class Sandbox {
     } catch (error) {
       if (this.#rank.ended || error instanceof Exit) throw error;
       const { exceeded } = this.counters;
+      if (exceeded === 'time' && this.#role === 'harness' && this.#rank.harnessIsAlone)
+        this.#rank.failHarness(`it passed the time limit${this.#whereNow()}`);
       this.#rank.failIfExceeded({ exceeded }, exceeded === 'time' ? this.#whereNow() : '');
       // A program that tampers with its side of the exchange sends text that is not the JSON expected.
       if (error instanceof SyntaxError || error instanceof TypeError) this.#rank.fail('RTE', error.message);
@@ -296,6 +311,7 @@ const runJs: Runner<RunPlan<JsProgram>> = async (runtime, plan) => {
         graded.load();
         if (main !== graded) {
           main.submission = graded;
+          rank.startHarness();
           main.load();
         }
         main.run(plan.args);

@@ -67,8 +67,9 @@ export type Ending =
   | { forbidden: string; message: string }
   /** By the program if the job fails with {@link RUN_ENDED}, and else from outside, as when a worker has died. */
   | { aborted: string }
-  /** The problem is at fault, or the machine. */
+  /** The problem is at fault, on any input or on this one, or the machine is. */
   | { mistake: string }
+  | { harnessFault: string }
   | { judgeFault: string };
 
 /** The calendar's start, in milliseconds: 1 January 2025. */
@@ -77,9 +78,9 @@ export const EPOCH = Date.UTC(2025, 0);
 /** The message with which a rank fails the job, once the run has its ending. */
 export const RUN_ENDED = 'the run has ended';
 
-const [STDOUT, STDERR, STATE, BEGUN, LEFT, LATE, ENDING_LENGTH] = [0, 1, 2, 3, 4, 5, 6] as const;
+const [STDOUT, STDERR, STATE, BEGUN, LEFT, LATE, CALLED, ENDING_LENGTH] = [0, 1, 2, 3, 4, 5, 6, 7] as const;
 const [RUNNING, ENDING, ENDED] = [0, 1, 2];
-const COUNT_BYTES = 28;
+const COUNT_BYTES = 32;
 /** The most characters in the message of an ending. */
 export const MESSAGE_LENGTH = 4000;
 /** For an ending as JSON, which spends at most six bytes on a character. */
@@ -141,6 +142,15 @@ export class Transcript {
 
   markLate(): void {
     Atomics.store(this.#counts, LATE, 1);
+  }
+
+  /** Whether the harness has called the submission, on any rank. */
+  get submissionCalled(): boolean {
+    return this.#count(CALLED) === 1;
+  }
+
+  markSubmissionCalled(): void {
+    Atomics.store(this.#counts, CALLED, 1);
   }
 
   get ended(): boolean {

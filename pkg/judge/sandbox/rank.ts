@@ -31,6 +31,9 @@ const VERDICTS: Partial<Record<ErrorCode, Verdict>> = {
   'rank-failed': 'RTE',
 };
 
+/** While a submission loads, it can use up the time and the output that it shares with its harness, and nothing else. */
+const SHARED_LIMITS: Verdict[] = ['TLE', 'OLE'];
+
 export class JudgedRank {
   readonly runtime: Runtime;
   readonly limits: Limits;
@@ -41,6 +44,7 @@ export class JudgedRank {
   readonly #speed: number;
   #counters: Counters | undefined;
   #now = 0;
+  #harnessRuns = false;
 
   constructor(runtime: Runtime, plan: RunPlan<unknown>) {
     const { limits, speed, input, folderChanges, transcript, outputByRank } = plan;
@@ -117,9 +121,29 @@ export class JudgedRank {
     return new TuttiError('rank-failed', RUN_ENDED);
   }
 
+  /** For a harness that shares no memory with the submission, once that has loaded. */
+  startHarness(): void {
+    this.#harnessRuns = true;
+  }
+
+  callSubmission(): void {
+    this.#transcript.markSubmissionCalled();
+  }
+
+  /** Whether no result, message or file of the submission can have reached the harness yet. */
+  get harnessIsAlone(): boolean {
+    return this.#harnessRuns && !this.#transcript.submissionCalled;
+  }
+
+  /** Ends the run with no verdict. */
+  failHarness(message: string): never {
+    return this.end({ harnessFault: this.#describe('RTE', message) });
+  }
+
   /** Ends the run on every rank, unless it has ended already. */
   end(ending: Ending): never {
-    this.#transcript.end(ending);
+    const byHarness = this.harnessIsAlone && 'verdict' in ending && !SHARED_LIMITS.includes(ending.verdict);
+    this.#transcript.end(byHarness ? { harnessFault: ending.message } : ending);
     this.#counters?.halt();
     return this.runtime.fail(this.#over());
   }
