@@ -113,7 +113,7 @@ function join(recordings: Recording[], byRank: (Recording | undefined)[], calls:
       if (end.announced) announced.add(message);
       messages.push(message);
       if (end.oneSided) {
-        Object.assign(message, { oneSided: true }, end.direct && { received: sent });
+        Object.assign(message, { oneSided: true }, end.direct && { direct: true, received: sent });
         continue;
       }
       if (end.step === undefined) {

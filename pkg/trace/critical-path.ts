@@ -27,8 +27,7 @@ export function criticalPath(
   for (const [index, message] of messages.entries()) {
     const { from, to, sent, received, completeCall } = message;
     // An access that its origin made by itself has held nobody up.
-    const isUnnoticed = message.oneSided && message.receiveCall === undefined;
-    if (received === undefined || from === to || isUnnoticed) continue;
+    if (received === undefined || from === to || message.direct) continue;
     causesOf[to]?.push({ rank: from, time: sent, effect: received, message: index });
     const taken = announced.has(message) ? calls[completeCall ?? -1]?.start : undefined;
     if (taken !== undefined && taken > sent) causesOf[from]?.push({ rank: to, time: taken, effect: taken });

@@ -80,6 +80,8 @@ export interface TraceMessage {
   tag?: number;
   /** An access to the window of `to`, or one of the messages that carry accesses, locks and their replies. */
   oneSided?: true;
+  /** It is the access itself, which its origin made with no help from `to`. Its `sendCall` says which way the bytes went. */
+  direct?: true;
   bytes: number;
   sent: number;
   /** When its last byte arrived in a receive. Absent if that never happened, or was forgotten. */

@@ -5,6 +5,7 @@ import { useState } from 'preact/hooks';
 import { TuttiError } from 'tutti-mpi';
 import { Deadlock } from '../trace/deadlock.tsx';
 import { TracePane } from '../trace/pane.tsx';
+import { Whereabouts } from '../trace/whereabouts.tsx';
 import { Segments } from '../ui/controls.tsx';
 import { duration } from '../ui/format.ts';
 import { Failure, Notice } from '../ui/notice.tsx';
@@ -30,12 +31,12 @@ function glimpse(value: unknown): string {
   return text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 
-function Ending({ error, diagnostics, result, draft }: JobState) {
+function Ending({ phase, error, diagnostics, result, draft, trace }: JobState) {
   const deadlock = error instanceof TuttiError && error.report?.deadlock;
   return (
     <>
       <Failure error={error}>{deadlock && <Deadlock {...deadlock} />}</Failure>
-
+      {phase === 'stopped' && trace && draft && <Whereabouts trace={trace} sources={draft} />}
       {diagnostics && (
         <Notice tone="warn" title="The compiler warns">
           <pre>{diagnostics.trimEnd()}</pre>
@@ -92,7 +93,7 @@ export function Results({
           </Output>
         )}
       </div>
-      <TracePane trace={job.trace} tracing={job.tracing} onTracing={job.setTracing} />
+      <TracePane trace={job.trace} sources={job.draft} tracing={job.tracing} onTracing={job.setTracing} />
     </div>
   );
 }

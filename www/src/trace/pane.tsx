@@ -5,8 +5,10 @@ import type { Trace } from 'tutti-mpi';
 import { IconButton, Segments, Toggle } from '../ui/controls.tsx';
 import { download } from '../ui/download.ts';
 import { plural } from '../ui/format.ts';
+import { arrangementOf } from './lanes.ts';
 import { Timeline } from './timeline.tsx';
 import { Traffic } from './traffic.tsx';
+import type { Sources } from './words.ts';
 
 async function save(trace: Trace): Promise<void> {
   const { toChromeTrace } = await import('tutti-mpi/trace');
@@ -15,14 +17,14 @@ async function save(trace: Trace): Promise<void> {
 
 interface Props {
   trace: Trace | undefined;
+  sources: Sources | undefined;
   /** Whether the next run is traced. */
   tracing: boolean;
   onTracing(tracing: boolean): void;
 }
 
-export function TracePane({ trace, tracing, onTracing }: Props) {
+export function TracePane({ trace, sources, tracing, onTracing }: Props) {
   const [tab, setTab] = useState<'timeline' | 'traffic'>('timeline');
-  const Tab = tab === 'timeline' ? Timeline : Traffic;
   return (
     <div class="card trace">
       <header>
@@ -55,12 +57,16 @@ export function TracePane({ trace, tracing, onTracing }: Props) {
           )}
         </div>
       </header>
-      {trace ? (
-        <Tab trace={trace} />
+      {trace && sources ? (
+        tab === 'timeline' ? (
+          <Timeline arrangement={arrangementOf(trace)} sources={sources} />
+        ) : (
+          <Traffic trace={trace} />
+        )
       ) : (
         <p class="empty">
           {tracing
-            ? 'After a run, its calls and messages appear here.'
+            ? 'When a run ends, or you stop it, its calls and messages appear here.'
             : 'Tracing is off, so programs run at full speed.'}
         </p>
       )}

@@ -2,9 +2,15 @@
  * Draws a timeline. A frame looks at each event at most once and paints at most a few things per pixel, so its cost
  * hardly depends on the trace: short calls are summed by column, and arrows are thinned once they would blot.
  */
-import type { Trace, TraceCall, TraceMessage } from 'tutti-mpi';
-import { range } from '../ui/format.ts';
 import { rankColour } from '../ui/rank.tsx';
+import {
+  type Arrangement,
+  type Arrow,
+  firstAfter,
+  type Lane,
+  type Selection,
+  type Stretch,
+} from './lanes.ts';
 
 export const GUTTER = 40;
 export const AXIS = 24;
@@ -12,6 +18,8 @@ const MARGIN = 12;
 const MAX_ARROWS = 400;
 /** In pixels. Calls narrower than this are summed. */
 const COLUMN = 2;
+/** In pixels: how far to the right a message that was never received is drawn, and how high one to the rank itself. */
+const [LOST_REACH, LOOP_HEIGHT] = [14, 7];
 
 /** The stretch of time in view, in seconds. */
 export interface Window {
@@ -19,44 +27,35 @@ export interface Window {
   span: number;
 }
 
-export interface Lane {
-  /** In order, without overlap. */
-  calls: TraceCall[];
-  start: number;
-  end: number;
-}
-
-export interface Scene extends Window {
-  trace: Trace;
-  lanes: Lane[];
+export interface Frame extends Window {
   width: number;
   laneHeight: number;
+}
+
+export interface Scene extends Frame, Arrangement {
   colours: Record<'ink' | 'muted' | 'line' | 'edge' | 'sunken' | 'bad' | 'accent' | 'on-rank', string>;
-  selected: TraceCall | undefined;
+  selected: Selection | undefined;
   criticalPath: boolean;
 }
 
-export function lanesOf({ ranks, calls, dropped, summary }: Trace): Lane[] {
-  const byRank = range(ranks).map((): TraceCall[] => []);
-  for (const call of calls) byRank[call.rank]?.push(call);
-  return byRank.map((calls, rank) => {
-    const { start = 0, end = 0 } = summary.ranks[rank] ?? {};
-    // What a rank did before its oldest remembered call is unknown.
-    return { calls, start: dropped > 0 ? (calls[0]?.start ?? start) : start, end };
-  });
+type Point = [x: number, y: number];
+
+export interface DrawnArrow {
+  arrow: Arrow;
+  from: Point;
+  to: Point;
 }
 
 export const plotWidth = (width: number) => width - GUTTER - MARGIN;
+export const barHeight = ({ laneHeight }: Frame) => Math.min(22, Math.round(0.6 * laneHeight));
+export const timeAt = ({ start, span, width }: Frame, x: number) =>
+  start + ((x - GUTTER) / plotWidth(width)) * span;
 
-/** The index of the first call that ends at `time` or later. */
-export function firstAfter(calls: TraceCall[], time: number): number {
-  let [low, high] = [0, calls.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((calls[middle] as TraceCall).end < time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+/** At most `MAX_ARROWS`. The golden ratio's jitter keeps the sample from falling in step with a loop of the program. */
+function sample(arrows: Arrow[]): Arrow[] {
+  if (arrows.length <= MAX_ARROWS) return arrows;
+  const place = (i: number) => Math.floor(((i + ((i * 0.618034) % 1)) * arrows.length) / MAX_ARROWS);
+  return Array.from({ length: MAX_ARROWS }, (_, i) => arrows[place(i)] as Arrow);
 }
 
 class Painter {
@@ -69,18 +68,18 @@ class Painter {
     private readonly scene: Scene,
   ) {
     this.#scale = plotWidth(scene.width) / scene.span;
-    this.#bar = Math.min(22, Math.round(0.6 * scene.laneHeight));
+    this.#bar = barHeight(scene);
     this.#end = scene.start + scene.span;
   }
 
   #x = (time: number) => GUTTER + (time - this.scene.start) * this.#scale;
-  #y = (rank: number) => AXIS + (rank + 0.5) * this.scene.laneHeight;
+  #y = (lane: number) => AXIS + (lane + 0.5) * this.scene.laneHeight;
 
   /** The visible part of a stretch of a lane, as a rectangle. */
-  #box(rank: number, start: number, end: number): [x: number, y: number, width: number, height: number] {
+  #box(lane: number, start: number, end: number): [x: number, y: number, width: number, height: number] {
     const left = Math.max(GUTTER - 2, this.#x(start));
     const right = Math.min(this.scene.width + 2, this.#x(end));
-    return [left, Math.round(this.#y(rank) - this.#bar / 2), Math.max(0, right - left), this.#bar];
+    return [left, Math.round(this.#y(lane) - this.#bar / 2), Math.max(0, right - left), this.#bar];
   }
 
   axis(): void {
@@ -101,86 +100,150 @@ class Painter {
     }
   }
 
-  lane({ calls, start, end }: Lane, rank: number): void {
+  lane({ rank, threads, stretches }: Lane, lane: number): void {
     const { pen } = this;
     const { colours, width } = this.scene;
     pen.fillStyle = rankColour(rank);
-    pen.fillRect(...this.#box(rank, start, end));
+    for (const { start, end } of threads) pen.fillRect(...this.#box(lane, start, end));
     const covered = new Float32Array(Math.ceil(width / COLUMN));
-    for (let i = firstAfter(calls, this.scene.start); i < calls.length; i++) {
-      const call = calls[i] as TraceCall;
-      if (call.start > this.#end) break;
-      const length = (call.end - call.start) * this.#scale;
-      if (length >= COLUMN || call.unfinished) this.#call(call);
+    for (let i = firstAfter(stretches, this.scene.start); i < stretches.length; i++) {
+      const stretch = stretches[i] as Stretch;
+      const { kind, start, end, unfinished } = stretch;
+      if (start > this.#end) break;
+      if (kind === 'computing') continue;
+      const length = (end - start) * this.#scale;
+      if (length >= COLUMN && kind === 'asleep') this.#sleep(stretch);
+      else if (length >= COLUMN || (unfinished && kind === 'call')) this.#call(stretch);
       else {
-        const column = Math.floor(this.#x(call.start) / COLUMN);
+        const column = Math.floor(this.#x(start) / COLUMN);
         covered[column] = (covered[column] ?? 0) + length / COLUMN;
       }
     }
-    const top = Math.round(this.#y(rank) - this.#bar / 2);
+    const top = Math.round(this.#y(lane) - this.#bar / 2);
     pen.fillStyle = colours.edge;
     covered.forEach((share, column) => {
       if (share > 0) pen.fillRect(column * COLUMN, top, COLUMN, Math.ceil(Math.min(1, share) * this.#bar));
     });
   }
 
-  #call(call: TraceCall): void {
+  /** The bar narrows to a line. */
+  #sleep({ lane, rank, start, end }: Stretch): void {
+    const [x, y, width, height] = this.#box(lane, start, end);
+    this.pen.clearRect(x, y, width, height);
+    this.pen.fillStyle = rankColour(rank);
+    this.pen.fillRect(x, Math.round(this.#y(lane)) - 1, width, 2);
+  }
+
+  #call({ lane, start, end, unfinished, call }: Stretch): void {
     const { pen } = this;
     const { colours } = this.scene;
-    const [x, y, width, height] = this.#box(call.rank, call.start, call.end);
-    pen.fillStyle = call.unfinished ? colours.bad : colours.edge;
+    const [x, y, width, height] = this.#box(lane, start, end);
+    const name = call?.call ?? '';
+    pen.fillStyle = unfinished ? colours.bad : colours.edge;
     pen.fillRect(x, y, Math.max(COLUMN, width), height);
     if (width < 6) return;
     pen.fillStyle = colours.sunken;
     pen.fillRect(x + 1, y + 1, width - 2, height - 2);
-    if (height < 13 || width < 30 || pen.measureText(call.call).width + 12 > width) return;
-    pen.fillStyle = call.unfinished ? colours.bad : colours.ink;
-    pen.fillText(call.call, x + 7, y + height / 2 + 0.5);
+    if (height < 13 || width < 30 || pen.measureText(name).width + 12 > width) return;
+    pen.fillStyle = unfinished ? colours.bad : colours.ink;
+    pen.fillText(name, x + 7, y + height / 2 + 0.5);
   }
 
-  /** Gives how many messages are in view, and how many of them it drew. */
-  messages(): { visible: number; drawn: number } {
-    const { pen } = this;
-    const { trace, start, colours } = this.scene;
-    const visible: TraceMessage[] = [];
-    for (const message of trace.messages) {
-      if (message.sent > this.#end) break;
-      if (message.received !== undefined && message.received >= start) visible.push(message);
+  /** Underlines the time in which a rank holds a lock, in the colour of the rank whose window it is. */
+  holds(): void {
+    const reached = this.scene.lanes.map(() => -Infinity);
+    for (const { lane, target, start, end } of this.scene.holds) {
+      const [x, y, width, height] = this.#box(lane, start, end);
+      if (end < this.scene.start || start > this.#end || x + width < Number(reached[lane]) + 1) continue;
+      reached[lane] = x + width;
+      this.pen.fillStyle = rankColour(target);
+      this.pen.fillRect(x, y + height + 2, Math.max(1, width), 3);
     }
-    const drawn = Math.min(visible.length, MAX_ARROWS);
+  }
+
+  /** Gives how many messages are in view, and those of them that it drew. */
+  messages(): { visible: number; drawn: DrawnArrow[] } {
+    const { pen } = this;
+    const { arrows, start, colours, selected } = this.scene;
+    const [visible, lost]: [Arrow[], Arrow[]] = [[], []];
+    for (const arrow of arrows) {
+      const { sent, received = -Infinity, unreceived } = arrow.message;
+      if (sent > this.#end) break;
+      if (received >= start) visible.push(arrow);
+      else if (unreceived && sent >= start) lost.push(arrow);
+    }
     const sparse = visible.length <= MAX_ARROWS / 2;
+    const outshone = selected && (selected.kind === 'message' || selected.arrows.length > 0);
     pen.strokeStyle = pen.fillStyle = colours.ink;
-    pen.globalAlpha = sparse ? 0.8 : 0.3;
-    for (let i = 0; i < drawn; i++) {
-      // The golden ratio's jitter keeps the sample from falling in step with a loop of the program.
-      const jitter = drawn < visible.length ? (i * 0.618034) % 1 : 0;
-      this.#arrow(visible[Math.floor(((i + jitter) * visible.length) / drawn)] as TraceMessage, sparse);
-    }
+    pen.globalAlpha = sparse && !outshone ? 0.8 : 0.3;
+    const drawn = sample(visible).map((arrow) => this.#arrow(arrow, sparse));
     pen.globalAlpha = 1;
-    return { visible: visible.length, drawn };
+    pen.strokeStyle = colours.bad;
+    pen.lineWidth = 1.5;
+    drawn.push(...sample(lost).map((arrow) => this.#arrow(arrow, true)));
+    return { visible: visible.length + lost.length, drawn };
   }
 
-  #arrow({ from, to, sent, received = sent }: TraceMessage, headed: boolean): void {
+  /** From the edge of one bar to the edge of the other, which leaves their labels clear. */
+  #ends({ message: { sent, received }, tail, head }: Arrow): [from: Point, to: Point] {
+    const [x0, edge] = [this.#x(sent), (Math.sign(head - tail) * this.#bar) / 2];
+    const x1 =
+      received === undefined ? Math.min(x0 + LOST_REACH, this.scene.width - MARGIN - 2) : this.#x(received);
+    if (tail === head) {
+      const top = this.#y(tail) - this.#bar / 2;
+      return [
+        [x0, top - LOOP_HEIGHT],
+        [x1, top],
+      ];
+    }
+    const [y0, y1] = [this.#y(tail) + edge, this.#y(head) - edge];
+    return [
+      [x0, y0],
+      [x1, received === undefined ? y1 - Math.sign(edge) * Math.min(6, Math.abs(y1 - y0) / 3) : y1],
+    ];
+  }
+
+  #arrow(arrow: Arrow, headed: boolean): DrawnArrow {
     const { pen } = this;
-    // From the edge of one bar to the edge of the other, which leaves their labels clear.
-    const edge = (Math.sign(to - from) * this.#bar) / 2;
-    const [x0, y0, x1, y1] = [this.#x(sent), this.#y(from) + edge, this.#x(received), this.#y(to) - edge];
+    const { oneSided, direct, received } = arrow.message;
+    const [from, to] = this.#ends(arrow);
+    pen.setLineDash(oneSided ? [4, 3] : []);
     pen.beginPath();
-    pen.moveTo(x0, y0);
-    pen.lineTo(x1, y1);
+    if (arrow.tail === arrow.head) pen.moveTo(from[0], to[1]);
+    pen.lineTo(...from);
+    pen.lineTo(...to);
     pen.stroke();
-    if (!headed) return;
-    const angle = Math.atan2(y1 - y0, x1 - x0);
+    pen.setLineDash([]);
+    if (received === undefined) this.#cross(to);
+    else if (headed) this.#head(from, to);
+    if (headed && direct && arrow.sender?.call?.access?.kind === 'atomic') this.#head(to, from);
+    return { arrow, from, to };
+  }
+
+  #head([x0, y0]: Point, [x1, y1]: Point): void {
+    const { pen } = this;
+    const [angle, length] = [Math.atan2(y1 - y0, x1 - x0), 5 + 2 * pen.lineWidth];
     pen.beginPath();
     pen.moveTo(x1, y1);
     for (const side of [-0.45, 0.45])
-      pen.lineTo(x1 - 7 * Math.cos(angle + side), y1 - 7 * Math.sin(angle + side));
+      pen.lineTo(x1 - length * Math.cos(angle + side), y1 - length * Math.sin(angle + side));
     pen.fill();
+  }
+
+  #cross([x, y]: Point): void {
+    const { pen } = this;
+    pen.beginPath();
+    for (const side of [-4, 4]) {
+      pen.moveTo(x - 4, y - side);
+      pen.lineTo(x + 4, y + side);
+    }
+    pen.stroke();
   }
 
   criticalPath(): void {
     const { pen } = this;
-    const { trace, start, colours } = this.scene;
+    const { trace, start, colours, mainLanes } = this.scene;
+    const y = (rank: number) => this.#y(mainLanes[rank] ?? 0);
     pen.beginPath();
     let reached = -Infinity;
     let segments = 0;
@@ -190,8 +253,8 @@ class Painter {
       const from = segment.kind === 'message' ? trace.messages[segment.message ?? -1]?.from : undefined;
       reached = this.#x(segment.end);
       segments++;
-      pen.lineTo(this.#x(segment.start), this.#y(from ?? segment.rank));
-      pen.lineTo(reached, this.#y(segment.rank));
+      pen.lineTo(this.#x(segment.start), y(from ?? segment.rank));
+      pen.lineTo(reached, y(segment.rank));
     }
     pen.strokeStyle = colours.bad;
     pen.lineWidth = segments > 60 ? 1 : 2.5;
@@ -199,25 +262,43 @@ class Painter {
     pen.stroke();
   }
 
-  selection({ rank, start, end }: TraceCall): void {
-    this.pen.strokeStyle = this.scene.colours.accent;
-    this.pen.lineWidth = 2;
-    this.pen.strokeRect(...this.#box(rank, start, end));
+  /** A call with its messages, or a message with its calls. */
+  selection(selected: Selection): void {
+    const { pen } = this;
+    const [stretches, arrows] =
+      selected.kind === 'message'
+        ? [[selected.sender, selected.receiver], [selected]]
+        : [[selected], selected.arrows];
+    pen.strokeStyle = pen.fillStyle = this.scene.colours.accent;
+    pen.lineWidth = selected.kind === 'message' ? 1 : 2;
+    for (const { lane, start, end } of stretches.flatMap((each) => each ?? [])) {
+      const [x, y, width, height] = this.#box(lane, start, end);
+      if (end >= this.scene.start) pen.strokeRect(x, y, Math.max(COLUMN, width), height);
+    }
+    pen.lineWidth = selected.kind === 'message' ? 2.5 : 1.5;
+    const drawable = arrows.filter(({ message }) => message.received !== undefined || message.unreceived);
+    for (const arrow of sample(drawable)) this.#arrow(arrow, true);
   }
 
-  label(rank: number): void {
+  label({ rank, threads }: Lane, lane: number): void {
     const { pen } = this;
-    const height = Math.min(18, this.scene.laneHeight - 2);
+    const { colours, laneHeight, mainLanes } = this.scene;
+    const height = Math.min(18, laneHeight - 2);
+    if (mainLanes[rank] !== lane) {
+      pen.fillStyle = colours.muted;
+      pen.fillText(`t${threads[0]?.thread}${threads.length > 1 ? '…' : ''}`, 22.5, this.#y(lane) + 0.5);
+      return;
+    }
     pen.fillStyle = rankColour(rank);
     pen.beginPath();
-    pen.roundRect(12, this.#y(rank) - height / 2, 21, height, 5);
+    pen.roundRect(12, this.#y(lane) - height / 2, 21, height, 5);
     pen.fill();
-    pen.fillStyle = this.scene.colours['on-rank'];
-    pen.fillText(String(rank), 22.5, this.#y(rank) + 0.5);
+    pen.fillStyle = colours['on-rank'];
+    pen.fillText(String(rank), 22.5, this.#y(lane) + 0.5);
   }
 }
 
-export function draw(pen: CanvasRenderingContext2D, scene: Scene): { visible: number; drawn: number } {
+export function draw(pen: CanvasRenderingContext2D, scene: Scene): { visible: number; drawn: DrawnArrow[] } {
   const { lanes, width, laneHeight, selected } = scene;
   const height = AXIS + lanes.length * laneHeight;
   const painter = new Painter(pen, scene);
@@ -227,7 +308,7 @@ export function draw(pen: CanvasRenderingContext2D, scene: Scene): { visible: nu
   pen.save();
   pen.font = '600 11px "Inter Variable", sans-serif';
   pen.textAlign = 'center';
-  for (const rank of lanes.keys()) painter.label(rank);
+  for (const [index, lane] of lanes.entries()) painter.label(lane, index);
   pen.restore();
 
   pen.font = '11px "Inter Variable", sans-serif';
@@ -235,7 +316,8 @@ export function draw(pen: CanvasRenderingContext2D, scene: Scene): { visible: nu
   pen.rect(GUTTER, 0, plotWidth(width) + 3, height);
   pen.clip();
   painter.axis();
-  for (const [rank, lane] of lanes.entries()) painter.lane(lane, rank);
+  for (const [index, lane] of lanes.entries()) painter.lane(lane, index);
+  painter.holds();
   const arrows = painter.messages();
   if (scene.criticalPath) painter.criticalPath();
   if (selected) painter.selection(selected);

@@ -1,11 +1,18 @@
-/** A lane for each rank, and an arrow for each message. This part handles zooming, panning and picking a call. */
+/** A lane for each rank or thread, and an arrow for each message. This part handles zooming, panning and selecting. */
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Trace, TraceCall } from 'tutti-mpi';
 import { useTheme } from '../shell/theme.tsx';
 import { IconButton, Toggle } from '../ui/controls.tsx';
-import { clamp, duration, whole } from '../ui/format.ts';
+import { clamp, plural, whole } from '../ui/format.ts';
 import { useSize } from '../ui/use-size.ts';
-import { AXIS, draw, firstAfter, GUTTER, lanesOf, plotWidth, type Scene, type Window } from './scene.ts';
+import { Details } from './details.tsx';
+import type { Arrangement, Arrow, Selection, Stretch } from './lanes.ts';
+import { AXIS, type DrawnArrow, draw, GUTTER, plotWidth, type Scene, type Window } from './scene.ts';
+import { neighbour, nextOf, pick } from './selection.ts';
+import type { Sources } from './words.ts';
+
+/** In pixels: by how much a pointer may miss, which is also how far it may move before a press becomes a drag. */
+const SLACK = { mouse: 4, finger: 12 };
+const slackOf = ({ pointerType }: PointerEvent) => SLACK[pointerType === 'mouse' ? 'mouse' : 'finger'];
 
 /** Finer than any browser's clock. */
 const LEAST_SPAN = 2e-6;
@@ -21,48 +28,51 @@ function themeColours(): Scene['colours'] {
   return Object.fromEntries(entries);
 }
 
-function describe({ rank, call, line, start, end, collective, polls, unfinished }: TraceCall): string {
-  const parts = [
-    `Rank ${rank}: ${call}${polls && polls > 1 ? ` ${whole(polls)} times` : ''}`,
-    line && `line ${line}`,
-    unfinished ? 'never returned' : duration(end - start),
-    collective && `${collective.component} ${collective.algorithm}`,
-  ];
-  return parts.filter(Boolean).join(' · ');
+function legend({ trace, arrows, holds }: Arrangement): string {
+  return [
+    'Colour is computing, and grey is time inside a call.',
+    trace.threads && 'A thin line is a thread asleep.',
+    arrows.some(({ message }) => message.oneSided) && 'Dashed arrows are one-sided.',
+    holds.length > 0 && 'An underline is a lock that is held.',
+    'Select a call or an arrow to see what it was.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-export function Timeline({ trace }: { trace: Trace }) {
-  const lanes = useMemo(() => lanesOf(trace), [trace]);
+export function Timeline({ arrangement, sources }: { arrangement: Arrangement; sources: Sources }) {
+  const { trace, lanes, unreceived } = arrangement;
   const all = useMemo((): Window => {
-    const start = Math.min(...lanes.map((lane) => lane.start));
+    const start = Math.min(...lanes.map(({ threads }) => threads[0]?.start ?? 0));
     return { start, span: Math.max(LEAST_SPAN, trace.summary.duration - start) };
   }, [trace]);
+  const key = useMemo(() => legend(arrangement), [trace]);
   const [view, setView] = useState(all);
-  const [selected, setSelected] = useState<TraceCall>();
+  const [chosen, setChosen] = useState<Selection>();
+  /** What the mouse is over, which stands in for what was chosen. */
+  const [hovered, setHovered] = useState<Selection>();
   const [criticalPath, setCriticalPath] = useState(false);
   const [thinned, setThinned] = useState('');
   const colours = useMemo(themeColours, [useTheme()]);
-  const [frame, width, room] = useSize<HTMLDivElement>();
+  const [scroller, width, room] = useSize<HTMLDivElement>();
   const canvas = useRef<HTMLCanvasElement>(null);
-  const dragged = useRef<number>(null);
+  const drawn = useRef<DrawnArrow[]>([]);
+  const press = useRef<{ x: number; isDrag: boolean }>(null);
+  /** The call whose messages the Enter key goes through. */
+  const anchor = useRef<Stretch>(undefined);
 
-  const laneHeight = clamp(Math.floor((room - AXIS) / trace.ranks), 15, 72);
-  const height = AXIS + trace.ranks * laneHeight;
+  const selected = hovered ?? chosen;
+  const laneHeight = clamp(Math.floor((room - AXIS) / lanes.length), 15, 72);
+  const height = AXIS + lanes.length * laneHeight;
+  const frame = { ...view, width, laneHeight };
 
   useLayoutEffect(() => {
     const pen = canvas.current?.getContext('2d');
     if (!pen || width === 0) return;
-    const { visible, drawn } = draw(pen, {
-      ...view,
-      trace,
-      lanes,
-      width,
-      laneHeight,
-      colours,
-      selected,
-      criticalPath,
-    });
-    setThinned(drawn < visible ? `${drawn} of ${whole(visible)} arrows are drawn. Zoom in for all.` : '');
+    const arrows = draw(pen, { ...arrangement, ...frame, colours, selected, criticalPath });
+    const [count, visible] = [arrows.drawn.length, arrows.visible];
+    drawn.current = arrows.drawn;
+    setThinned(count < visible ? `${count} of ${whole(visible)} arrows are drawn. Zoom in for all.` : '');
   }, [view, trace, width, laneHeight, colours, selected, criticalPath]);
 
   /** Zooms about a point and then pans. Both `about` and `pan` are shares of the width. */
@@ -75,26 +85,41 @@ export function Timeline({ trace }: { trace: Trace }) {
   }
   const shareAt = (x: number) => (x - GUTTER) / plotWidth(width);
 
-  function pick({ offsetX, offsetY }: PointerEvent) {
-    const calls = lanes[Math.floor((offsetY - AXIS) / laneHeight)]?.calls ?? [];
-    const [from, to] = [-2, 2].map((slack) => view.start + shareAt(offsetX + slack) * view.span) as [
-      number,
-      number,
-    ];
-    const call = calls[firstAfter(calls, from)];
-    setSelected(call && call.start <= to ? call : undefined);
+  const pointedAt = (event: PointerEvent) =>
+    pick(arrangement, frame, drawn.current, [event.offsetX, event.offsetY], slackOf(event));
+  const timeOf = (selection: Selection) =>
+    selection.kind === 'message' ? selection.message.sent : selection.start;
+
+  function choose(selection: Selection | undefined) {
+    if (selection?.kind !== 'message') anchor.current = selection;
+    setChosen(selection);
+    setHovered(undefined);
   }
 
-  /** Selects a neighbouring call, along a lane or across the lanes, and brings it into view. */
-  function step(along: number, across: number) {
-    const calls = lanes[clamp((selected?.rank ?? 0) + across, 0, trace.ranks - 1)]?.calls ?? [];
-    const index =
-      selected && along ? calls.indexOf(selected) + along : firstAfter(calls, selected?.start ?? view.start);
-    const call = calls[clamp(index, 0, calls.length - 1)];
-    if (!call) return;
-    setSelected(call);
-    const share = (call.start - view.start) / view.span;
+  /** Chooses something that may be out of sight. */
+  function goTo(selection: Selection | undefined) {
+    choose(selection);
+    if (!selection) return;
+    const share = (timeOf(selection) - view.start) / view.span;
     if (share < 0 || share > 0.95) move(1, share - 0.5);
+    const top = AXIS + (selection.kind === 'message' ? selection.tail : selection.lane) * laneHeight;
+    if (scroller.current)
+      scroller.current.scrollTop = clamp(scroller.current.scrollTop, top + laneHeight - room, top - AXIS);
+  }
+
+  const step = (along: number, across: number) =>
+    goTo(neighbour(arrangement, selected, [along, across], view.start));
+
+  function nextMessage() {
+    const call = selected?.kind === 'message' ? (anchor.current ?? selected.sender) : selected;
+    if (!call || !selected) return;
+    goTo(nextOf(call, selected, arrangement));
+    anchor.current = call;
+  }
+
+  function nextUnreceived() {
+    anchor.current = undefined;
+    goTo(unreceived[unreceived.indexOf(chosen as Arrow) + 1] ?? unreceived[0]);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -104,6 +129,8 @@ export function Timeline({ trace }: { trace: Trace }) {
       ArrowRight: () => sideways(1),
       ArrowUp: () => step(0, -1),
       ArrowDown: () => step(0, 1),
+      Enter: nextMessage,
+      Escape: () => choose(undefined),
       '+': () => zoom(2),
       '=': () => zoom(2),
       '-': () => zoom(0.5),
@@ -114,7 +141,7 @@ export function Timeline({ trace }: { trace: Trace }) {
     action();
   }
   const zoom = (by: number) =>
-    move(by, 0, selected ? clamp((selected.start - view.start) / view.span, 0, 1) : 0.5);
+    move(by, 0, selected ? clamp((timeOf(selected) - view.start) / view.span, 0, 1) : 0.5);
 
   function onWheel(event: WheelEvent) {
     const { deltaX, deltaY, ctrlKey, offsetX } = event;
@@ -127,14 +154,22 @@ export function Timeline({ trace }: { trace: Trace }) {
   }
 
   function onPointerMove(event: PointerEvent) {
-    if (dragged.current === null) return pick(event);
-    move(1, (dragged.current - event.clientX) / plotWidth(width));
-    dragged.current = event.clientX;
+    if (!press.current) return setHovered(event.pointerType === 'mouse' ? pointedAt(event) : undefined);
+    const moved = press.current.x - event.clientX;
+    if (!press.current.isDrag && Math.abs(moved) <= slackOf(event)) return;
+    press.current = { x: event.clientX, isDrag: true };
+    move(1, moved / plotWidth(width));
+  }
+
+  function onPointerUp(event: PointerEvent) {
+    if (press.current?.isDrag !== false) return;
+    anchor.current = undefined;
+    choose(pointedAt(event));
   }
 
   return (
     <>
-      <div ref={frame} class="lanes scroll">
+      <div ref={scroller} class="lanes scroll">
         <canvas
           ref={canvas}
           width={Math.round(width * devicePixelRatio)}
@@ -142,48 +177,69 @@ export function Timeline({ trace }: { trace: Trace }) {
           style={{ width: `${width}px`, height: `${height}px` }}
           tabIndex={0}
           aria-label="Timeline"
-          aria-description="The arrow keys move from call to call, or pan with Shift. Plus and minus zoom, and 0 shows all."
+          aria-description="The arrow keys move from call to call, or pan with Shift. Enter goes through a call’s messages. Plus and minus zoom, and 0 shows all."
           onKeyDown={onKeyDown}
           onWheel={onWheel}
           onPointerMove={onPointerMove}
+          onPointerUp={onPointerUp}
+          onPointerLeave={() => setHovered(undefined)}
           onPointerDown={(event) => {
-            pick(event);
-            dragged.current = event.clientX;
+            press.current = { x: event.clientX, isDrag: false };
             event.currentTarget.setPointerCapture(event.pointerId);
           }}
           onLostPointerCapture={() => {
-            dragged.current = null;
+            press.current = null;
           }}
         />
       </div>
-      <footer class="row">
+      <footer class="selection">
         <output>
-          {selected ? describe(selected) : thinned || 'Colour is computing, and grey is time inside a call.'}
+          {selected ? (
+            <Details
+              selection={selected}
+              arrangement={arrangement}
+              sources={sources}
+              onSelect={(other) => {
+                goTo(other);
+                // The button that was pressed is gone.
+                canvas.current?.focus({ preventScroll: true });
+              }}
+            />
+          ) : (
+            thinned || key
+          )}
         </output>
-        <div class="field push">
+        <div class="tools">
+          {unreceived.length > 0 && (
+            <button type="button" class="link lost" onClick={nextUnreceived}>
+              {plural(unreceived.length, 'message')} never received
+            </button>
+          )}
           <Toggle
             label="Critical path"
             value={criticalPath}
             onChange={setCriticalPath}
             hint="The chain of work and messages that decided how long the job took"
           />
-          <IconButton
-            class="small"
-            icon="minus"
-            label="Zoom out"
-            off={view.span >= all.span}
-            onClick={() => zoom(0.5)}
-          />
-          <IconButton
-            class="small"
-            icon="plus"
-            label="Zoom in"
-            off={view.span <= LEAST_SPAN}
-            onClick={() => zoom(2)}
-          />
-          <button type="button" class="button small" onClick={() => setView(all)}>
-            Fit
-          </button>
+          <div class="field">
+            <IconButton
+              class="small"
+              icon="minus"
+              label="Zoom out"
+              off={view.span >= all.span}
+              onClick={() => zoom(0.5)}
+            />
+            <IconButton
+              class="small"
+              icon="plus"
+              label="Zoom in"
+              off={view.span <= LEAST_SPAN}
+              onClick={() => zoom(2)}
+            />
+            <button type="button" class="button small" onClick={() => setView(all)}>
+              Fit
+            </button>
+          </div>
         </div>
       </footer>
     </>

@@ -1,0 +1,52 @@
+/** Tells what is selected on the timeline, and offers the messages or calls that belong to it. */
+import { whole } from '../ui/format.ts';
+import type { Arrangement, Selection } from './lanes.ts';
+import { arrowFrom, arrowsOf, callOf, headline, remark, type Sources, sourceOf } from './words.ts';
+
+/** The Enter key reaches the rest. */
+const MOST_LINKS = 8;
+
+function linksOf(selection: Selection, arrangement: Arrangement, sources: Sources): [string, Selection][] {
+  if (selection.kind !== 'message')
+    return arrowsOf(selection, arrangement).map((arrow) => [arrowFrom(selection.rank, arrow), arrow]);
+  const { sender, receiver, message } = selection;
+  const links: [string, Selection][] = [];
+  if (sender) links.push([`${message.direct ? 'made' : 'sent'} in ${callOf(sender, sources)}`, sender]);
+  if (receiver) links.push([`received in ${callOf(receiver, sources)}`, receiver]);
+  return links;
+}
+
+interface Props {
+  selection: Selection;
+  arrangement: Arrangement;
+  sources: Sources;
+  onSelect(selection: Selection): void;
+}
+
+export function Details({ selection, arrangement, sources, onSelect }: Props) {
+  const links = linksOf(selection, arrangement, sources);
+  const [call, note] =
+    selection.kind === 'message' ? [selection.sender?.call] : [selection.call, remark(selection)];
+  const source =
+    call && (selection.kind === 'call' || selection.kind === 'message') && sourceOf(call, sources);
+  return (
+    <>
+      <span class="headline">{headline(selection, sources)}</span>
+      <span class="links">
+        {note && <span>{note}</span>}
+        {links.slice(0, MOST_LINKS).map(([text, other], index) => (
+          <button
+            key={index}
+            type="button"
+            class={other.kind === 'message' && other.message.unreceived ? 'link lost' : 'link'}
+            onClick={() => onSelect(other)}
+          >
+            {text}
+          </button>
+        ))}
+        {links.length > MOST_LINKS && <span>and {whole(links.length - MOST_LINKS)} more</span>}
+      </span>
+      {source && <code>{source}</code>}
+    </>
+  );
+}
