@@ -73,16 +73,25 @@ class Attachment {
     runtime.engine.resumeCBinding();
     this.crate.__tutti_set_running(true);
     try {
-      return await body();
+      const result = await body();
+      if (this.#isAtRest) return result;
+      throw new TuttiError(
+        'rank-failed',
+        "an exception has passed through Rust without running its destructors; give the import that threw wasm-bindgen's `catch`",
+      );
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) runtime.broken = true;
       throw error;
     } finally {
       this.#mpi = undefined;
-      // Frames that were left without their destructors may hold locks and borrows.
-      runtime.broken ||= this.crate.__tutti_stack_position() !== this.#stackAtRest;
+      runtime.broken ||= !this.#isAtRest;
       if (!runtime.broken) this.#end();
     }
+  }
+
+  /** If not, frames were left without their destructors, and may hold locks and borrows. */
+  get #isAtRest(): boolean {
+    return this.crate.__tutti_stack_position() === this.#stackAtRest;
   }
 
   #end(): void {

@@ -111,16 +111,19 @@ test('says what is wrong with a program', async () => {
   });
 });
 
-const source = `
+const moduleWith = (body) => `
   import { withRust } from '${new URL(`../../dist/${environment === 'node' ? 'node' : 'browser'}/rust.js`, import.meta.url)}';
   import * as crate from '${built('web')}';
-  export default withRust(crate, (comm) => {
-    crate.collectives();
-    return comm.allgather(crate.rank());
-  });`;
+  export default withRust(crate, (comm) => { ${body} });`;
+const source = moduleWith('crate.collectives(); return comm.allgather(crate.rank());');
 
 test('a rank module mixes the calls of JavaScript and of Rust', async () => {
   assert.deepEqual((await run({ source }, { ranks: 2, extended: true })).results[1], [0, 1]);
+});
+
+test('an exception that has passed through Rust fails the job even if it is caught', () => {
+  const source = moduleWith("try { crate.fault('exception'); } catch {}");
+  return rejects(run({ source }, { ranks: 2, extended: true }), { rank: 1, message: /passed through Rust/ });
 });
 
 // It fails after a --dev build, which has no lean engine.
