@@ -1,6 +1,6 @@
 // The module of each rank's worker.
 import { main } from 'tutti-mpi/rank';
-import { withRust } from 'tutti-mpi/rust';
+import { startThreadPool, withRust } from 'tutti-mpi/rust';
 import * as heat from './pkg/heat.js';
 
 // A canvas cannot be copied, so it is no argument of a call. The page posts it to rank 0's worker.
@@ -13,7 +13,7 @@ let plate;
 export default main(
   withRust(heat, {
     async start(comm, { args: { side, threads } }) {
-      await heat.initThreadPool(threads);
+      await startThreadPool(heat, threads);
       plate = new heat.Plate(side, comm.rank === 0 ? await canvas : undefined);
     },
     touch(_comm, { args: { x, y, radius } }) {

@@ -19,6 +19,7 @@ import {
   STACK_MIB,
   type WorldOptions,
 } from './options.ts';
+import { RankThreads } from './rank-threads.ts';
 import { Wear } from './wear.ts';
 
 /**
@@ -87,8 +88,7 @@ export class WorkerPool implements Workers {
   readonly #threads: Thread<ToWorker, FromWorker>[] = [];
   /** By a worker's index, the local rank for which it speaks, if that is not the index. */
   readonly #speaksFor: number[] = [];
-  /** The ranks' failure channels, by name. */
-  readonly #channels = new Map<string, BroadcastChannel>();
+  readonly #rankThreads = new RankThreads();
   #engine: WebAssembly.Module | undefined;
   #listener: Listener | undefined;
   #script = '';
@@ -189,31 +189,22 @@ export class WorkerPool implements Workers {
     const receive = (message: FromWorker) => {
       // A helper's failure is reported as rank 0's.
       const rank = index < ranks ? index : (this.#speaksFor[index] ?? 0);
-      if (message.type === 'channel') this.#listenOn(message.name, receive);
-      else if (this.#listener) this.#listener(message, rank);
+      if (message.type === 'thread') {
+        if (!this.#terminated) this.#rankThreads.serve(message, fail);
+      } else if (this.#listener) this.#listener(message, rank);
       // Between jobs, this is a timer that an earlier program left behind.
       else if (message.type === 'failed') this.terminate(errorOf(message.failure, rank));
     };
+    const fail = (message: string) => {
+      this.discard();
+      receive({ type: 'failed', failure: { code: 'rank-failed', message } });
+    };
     thread.onMessage(receive);
     thread.onError((error) => {
-      this.discard();
-      receive({ type: 'failed', failure: { code: 'rank-failed', message: messageOf(error) } });
+      fail(messageOf(error));
       if (index < ranks) receive({ type: 'ended' });
     });
     return thread;
-  }
-
-  #listenOn(name: string, receive: (message: FromWorker) => void): void {
-    if (this.#channels.has(name) || this.#terminated) return;
-    const channel = new BroadcastChannel(name);
-    channel.onmessage = ({ data }) => {
-      // The rank may wait for ever for the thread that has failed.
-      this.discard();
-      receive({ type: 'failed', failure: { code: 'rank-failed', message: String(data) } });
-    };
-    // Or it would keep a Node process alive.
-    (channel as { unref?(): void }).unref?.();
-    this.#channels.set(name, channel);
   }
 
   #startupHint(ready: number): string {
@@ -251,7 +242,7 @@ export class WorkerPool implements Workers {
   terminate(reason?: unknown): Promise<unknown> {
     this.discard();
     if (!this.#terminated) this.onTerminate?.(reason);
-    for (const channel of this.#channels.values()) channel.close();
+    this.#rankThreads.close();
     this.#terminated ??= Promise.all(this.#threads.splice(0).map((thread) => thread.terminate()));
     return this.#terminated;
   }

@@ -7,6 +7,8 @@ import { currentRuntime } from '../worker/current.ts';
 import { runAsRank } from './crate.ts';
 import { initialise } from './glue.ts';
 
+export { startThreadPool } from './thread-pool.ts';
+
 /** Gives a service's functions in a form in which they can call `crate`, and it can use MPI. */
 export function withRust<Functions extends RankFunctions>(crate: object, functions: Functions): Functions;
 /**

@@ -129,6 +129,11 @@ export interface Ending {
   last?: true;
 }
 
+/** From a rank's `failureChannel`, or from its `startWorker`. */
+export type ThreadRequest =
+  | { type: 'thread'; channel: string }
+  | { type: 'thread'; url: string; options: WorkerOptions | undefined; port: MessagePort };
+
 export type FromWorker =
   | { type: 'attached' }
   | { type: 'created'; job: JobHandle }
@@ -141,8 +146,7 @@ export type FromWorker =
   /** Rank 0 waits for standard input. */
   | { type: 'stdin' }
   | { type: 'notify'; message: unknown }
-  /** The name of the rank's `failureChannel`. */
-  | { type: 'channel'; name: string }
+  | ThreadRequest
   | { type: 'failed'; failure: Failure }
   | Ending;
 

@@ -199,8 +199,15 @@ export class RankRuntime implements Runtime {
 
   failureChannel(): string {
     channelName ??= crypto.randomUUID();
-    this.post({ type: 'channel', name: channelName });
+    this.post({ type: 'thread', channel: channelName });
     return channelName;
+  }
+
+  startWorker(url: string, options?: WorkerOptions): MessagePort {
+    const { port1, port2: port } = new MessageChannel();
+    // The list takes a port in every runtime, but their types for one differ.
+    this.post({ type: 'thread', url, options, port }, [port as never]);
+    return port1;
   }
 
   write(stream: Stream, bytes: Uint8Array): void {

@@ -66,6 +66,8 @@ export interface Runtime {
 
   /** Names a `BroadcastChannel` on which any worker can fail this rank, with a message, even while the rank is blocked. */
   failureChannel(): string;
+  /** In a page, has the host start a worker that ends with this one, and gives a port to it. */
+  startWorker(url: string, options?: WorkerOptions): MessagePort;
   /** Tells the host of this rank's first failure, unless it only follows from the job's being stopped. */
   report(error: unknown): void;
   /** Fails the job with this error even if the program catches it, and throws it. */
