@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { MPI4PY_VERSION, pythonTools } from '../scripts/build/mpi4py/index.js';
 import { cache, fail, root } from '../scripts/build/util.js';
-import { wasmPack } from '../scripts/build/wasm-pack.js';
+import { SHARED_MEMORY, wasmPack } from '../scripts/build/wasm-pack.js';
 import { launch, serve } from '../tests/harness/browser.js';
 import { cli } from '../tests/harness/command.js';
 import { fetchNumpy } from '../tests/python/numpy.js';
@@ -51,16 +51,23 @@ function build(name, extension, compile) {
   return path;
 }
 
-/** Builds the crate in `bench/rust` once, and gives the folder that wasm-pack wrote. */
-function buildCrate() {
-  const path = `${BUILT}/rust/`;
-  if (!built.has(path)) built.set(path, wasmPack(join(root, 'bench/rust'), ['--out-dir', join(root, path)]));
+/** The builds of the crate in `bench/rust`, and what each asks of wasm-pack. */
+const RUST_BUILDS = { 'rust-plain': [], 'rust-shared': SHARED_MEMORY };
+
+/** Makes such a build once, and gives the folder that wasm-pack wrote. */
+function buildCrate(name) {
+  const path = `${BUILT}/${name}/`;
+  if (!built.has(path))
+    built.set(
+      path,
+      wasmPack(join(root, 'bench/rust'), ['--out-dir', join(root, path), ...RUST_BUILDS[name]]),
+    );
   return path;
 }
 
-/** A program is the name of a C source in this folder, that of a JavaScript or Python file, or `rust`. */
+/** A program is the name of a C source in this folder, of a JavaScript or Python file, or of a build in Rust. */
 export function pathOf(program) {
-  if (program === 'rust') return buildCrate();
+  if (Object.hasOwn(RUST_BUILDS, program)) return buildCrate(program);
   return /\.(js|py)$/.test(program)
     ? `bench/${program}`
     : build(program, '.wasm', (args) => output(process.execPath, [cli, 'cc', ...args]));
@@ -192,7 +199,7 @@ async function settle() {
 async function runInPage(path, ranks, args, wheels) {
   const { run } = await import('tutti-mpi');
   const url = new URL(path, location.href);
-  if (path.endsWith('/rust/')) return (await run({ rust: new URL('bench.js', url) }, { ranks, args })).stdout;
+  if (path.endsWith('/')) return (await run({ rust: new URL('bench.js', url) }, { ranks, args })).stdout;
   if (wheels)
     return (
       await run(

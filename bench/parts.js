@@ -13,6 +13,8 @@ const PRINTED_LINES = 1_000_000;
 const MiB = 2 ** 20;
 /** A run of one or two cases takes this many times longer, or it would time little but the JIT compiler. */
 const PAST_WARM_UP = 10;
+/** Rust and C differ by less than the machine drifts in a run of the usual length. */
+const SHORTER_IN_RUST = 8;
 
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
@@ -97,13 +99,29 @@ export const parts = {
     return tables;
   },
 
-  async rust({ places, rounds, args }) {
+  async rust({ places, rounds, args: [seconds, ...name] }) {
+    const args = [seconds / SHORTER_IN_RUST, ...name];
     const from = (label, program) => inEach(places, label, (place) => place.tutti(program, 2, args));
-    const runs = await alternate({ ...from('C', 'bench'), ...from('Rust', 'rust') }, rounds);
-    const { title, columns } = pairwise("bench.c in Rust, 2 ranks: time over C's", runs, places, 'Rust', 'C');
+    const contenders = {
+      ...from('shared', 'rust-shared'),
+      ...from('C', 'bench'),
+      ...from('plain', 'rust-plain'),
+    };
+    const runs = await alternate(contenders, rounds);
+    const overC = (build) => {
+      const { title, columns } = pairwise(
+        `Rust with a ${build} memory: time over C's`,
+        runs,
+        places,
+        build,
+        'C',
+      );
+      return { title, columns: mapValues(columns, withSummary) };
+    };
     return [
       { title: 'bench.c in C and in Rust, 2 ranks: microseconds', columns: mapValues(runs, medians) },
-      { title, columns: mapValues(columns, withSummary) },
+      overC('shared'),
+      overC('plain'),
     ];
   },
 

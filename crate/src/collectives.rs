@@ -2,7 +2,7 @@
 
 use crate::abi;
 use crate::buffer::{Buffer, BufferMut, Items, Partition, Raw, RawParts, address};
-use crate::op::{Operation, Predefined, Prepared};
+use crate::op::{Length, Operation, Predefined, Prepared};
 use crate::{Communicator, Equivalence, Request, Result, Scope};
 use std::ptr;
 
@@ -19,7 +19,7 @@ pub(crate) fn reduction<'a, T>(
         items == results,
         "a reduction of {items} items has as many results, but there is room for {results}"
     );
-    (address(send), address(ptr::from_mut(receive)), op.prepare(items))
+    (address(send), address(ptr::from_mut(receive)), op.prepare(Length(items)))
 }
 
 macro_rules! reductions {
@@ -132,7 +132,7 @@ impl Communicator {
         op: impl Operation<T>,
     ) -> Result<()> {
         let items = ptr::from_mut(buffer.items_mut());
-        let with = op.prepare(items.len());
+        let with = op.prepare(Length(items.len()));
         // SAFETY: the buffer is borrowed, and has the items that were prepared for.
         unsafe {
             abi::MPI_Allreduce(
@@ -185,7 +185,7 @@ impl Communicator {
             part.checked_mul(ranks) == Some(items),
             "{items} items do not make {part} for each of {ranks} ranks"
         );
-        let (with, send, receive) = (op.prepare(part), address(send), address(receive));
+        let (with, send, receive) = (op.prepare(Length(part)), address(send), address(receive));
         // SAFETY: both buffers are borrowed, and the first has a part for each rank.
         unsafe {
             abi::MPI_Reduce_scatter_block(send, receive, with.count, with.datatype, with.op, self.handle())

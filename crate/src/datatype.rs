@@ -45,7 +45,10 @@ thread_local! {
 
 impl Datatype {
     /// That of a struct with these fields. It serves to implement [`Equivalence`] without the macro.
-    pub fn of_struct<T: 'static>(fields: &[Field]) -> Self {
+    ///
+    /// # Safety
+    /// Each is a field of `T`, with its offset and the function of its type. Later calls for `T` give the same datatype.
+    pub unsafe fn of_struct<T: 'static>(fields: &[Field]) -> Self {
         Self::once::<T>(|| {
             let (offsets, types): (Vec<_>, Vec<_>) =
                 fields.iter().map(|&(offset, datatype)| (offset as isize, datatype().0)).unzip();
@@ -123,7 +126,8 @@ macro_rules! tuples {
         // SAFETY: any bits are a value of each field, and the datatype lists the fields where they lie.
         unsafe impl<$($T: Equivalence),*> Equivalence for ($($T,)*) {
             fn datatype() -> Datatype {
-                Datatype::of_struct::<Self>(&[$((offset_of!(Self, $index), $T::datatype)),*])
+                // SAFETY: as above.
+                unsafe { Datatype::of_struct::<Self>(&[$((offset_of!(Self, $index), $T::datatype)),*]) }
             }
         }
     )*};

@@ -21,12 +21,9 @@ extern "C" {
 
     /// Puts the calls of these names at these indices of the table.
     #[wasm_bindgen(method)]
-    fn connect(this: &Host, memory: JsValue, table: JsValue, names: &str, indices: &[usize]);
+    fn connect(this: &Host, table: JsValue, names: &str, indices: &[usize]);
     #[wasm_bindgen(method)]
     pub fn panicked(this: &Host, message: &str, file: &str, line: u32);
-    /// The name of a `BroadcastChannel` on which other threads can fail the job.
-    #[wasm_bindgen(method, js_name = failureChannel)]
-    pub fn failure_channel(this: &Host) -> String;
     /// These two give whether the job still runs.
     #[wasm_bindgen(method)]
     fn emit(this: &Host, value: &JsValue) -> bool;
@@ -119,12 +116,17 @@ pub fn __tutti_version() -> u32 {
     VERSION
 }
 
-/// Starts MPI, for a job or for all calls of a service.
 #[wasm_bindgen(skip_typescript)]
-pub fn __tutti_attach(host: Host) {
+pub fn __tutti_memory() -> JsValue {
+    wasm_bindgen::memory()
+}
+
+/// Starts MPI, for a job or for all calls of a service. Other threads can fail the job on the `BroadcastChannel` of this name.
+#[wasm_bindgen(skip_typescript)]
+pub fn __tutti_attach(host: Host, failure_channel: Option<String>) {
     let (names, indices): (Vec<_>, Vec<_>) = abi::placeholders().unzip();
-    host.connect(wasm_bindgen::memory(), wasm_bindgen::function_table(), &names.join(" "), &indices);
-    panics::report_to(&host);
+    host.connect(wasm_bindgen::function_table(), &names.join(" "), &indices);
+    panics::report_to(failure_channel);
     HOST.set(Some(host));
     // SAFETY: it takes null for both.
     unsafe { abi::MPI_Init(null_mut(), null_mut()) };

@@ -90,6 +90,9 @@ impl<T: Equivalence> Layout<T> {
 
 #[track_caller]
 fn starts_and_lengths(ranges: &[Range<usize>]) -> (Vec<i32>, Vec<i32>) {
+    if let Some(range) = ranges.iter().find(|range| range.start > range.end) {
+        panic!("the range {range:?} ends before it starts");
+    }
     let (starts, lengths): (Vec<_>, Vec<_>) = ranges.iter().map(|range| (range.start, range.len())).unzip();
     (abi::counts(&starts), abi::counts(&lengths))
 }

@@ -10,7 +10,7 @@ use std::ptr;
 pub trait Operation<T> {
     #[doc(hidden)]
     #[track_caller]
-    fn prepare(&self, items: usize) -> Prepared<'_, T>;
+    fn prepare(&self, items: Length) -> Prepared<'_, T>;
 }
 
 /// An operation that MPI predefines. Only those serve nonblocking reductions.
@@ -29,6 +29,9 @@ mod sealed {
 
     pub trait Integer {}
 
+    /// A number of items. The program cannot make one, and so cannot prepare a closure in place of that under way.
+    pub struct Length(pub(crate) usize);
+
     /// The arguments of one reduction of items of the type `T`.
     pub struct Prepared<'a, T> {
         pub(crate) count: i32,
@@ -40,8 +43,8 @@ mod sealed {
     }
 }
 
-pub(crate) use sealed::Prepared;
 use sealed::{Integer, Numbers};
+pub(crate) use sealed::{Length, Prepared};
 
 macro_rules! numbers {
     ($($float:ty),*; $($integer:ty),*) => {
@@ -71,7 +74,7 @@ macro_rules! predefined {
 
         impl<T: Numbers<Number: $kind>> Operation<T> for $name {
             #[inline(always)]
-            fn prepare(&self, items: usize) -> Prepared<'_, T> {
+            fn prepare(&self, Length(items): Length) -> Prepared<'_, T> {
                 let (count, datatype) = (abi::count(items * T::LENGTH), T::Number::datatype().0);
                 Prepared { count, datatype, op: abi::$handle, outer: None, borrowed: PhantomData }
             }
@@ -146,7 +149,7 @@ unsafe extern "C" fn apply<T, F: Fn(T, T) -> T>(
 }
 
 impl<T: Equivalence, F: Fn(T, T) -> T> Operation<T> for Closure<F> {
-    fn prepare(&self, items: usize) -> Prepared<'_, T> {
+    fn prepare(&self, Length(items): Length) -> Prepared<'_, T> {
         let (count, datatype, mut op) = (abi::count(items), T::datatype().0, 0);
         // SAFETY: MPI calls the function only in the one blocking reduction, for which `CLOSURE` is set below.
         unsafe { abi::MPI_Op_create(apply::<T, F>, self.commutes.into(), &mut op) };

@@ -1,6 +1,6 @@
 //! Makes a panic on any thread fail the job.
 
-use crate::host::{self, Host};
+use crate::{host, state};
 use std::panic::PanicHookInfo;
 use wasm_bindgen::prelude::*;
 
@@ -16,12 +16,13 @@ extern "C" {
 
 /// A panic in wasm does not unwind, so a rank that waits for a thread of its pool would never learn of one there.
 /// That thread tells the page instead.
-pub fn report_to(host: &Host) {
-    let channel = cfg!(target_feature = "atomics").then(|| host.failure_channel());
+pub fn report_to(channel: Option<String>) {
     std::panic::set_hook(Box::new(move |panic| report(panic, channel.as_deref())));
 }
 
 fn report(panic: &PanicHookInfo, channel: Option<&str>) {
+    // Where panics unwind, this one may leave a scope without waiting for its requests, and then be caught.
+    state::stop();
     match (host::current(), panic.location(), channel) {
         (Some(host), Some(place), _) => host.panicked(&panic.to_string(), place.file(), place.line()),
         (.., Some(channel)) => BroadcastChannel::new(channel).post_message(&format!("a thread {panic}")),

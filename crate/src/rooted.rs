@@ -3,7 +3,7 @@
 use crate::abi::{self, Handle};
 use crate::buffer::{Buffer, BufferMut, Items, Partition, Raw, RawParts, address};
 use crate::collectives::reduction;
-use crate::op::Operation;
+use crate::op::{Length, Operation};
 use crate::{Equivalence, Process, Request, Result, Scope};
 use std::ptr::{null, null_mut};
 
@@ -143,7 +143,7 @@ impl Process<'_> {
         op: impl Operation<T>,
     ) -> Result<()> {
         let (comm, send) = (self.comm_for(false), send.items());
-        let with = op.prepare(send.len());
+        let with = op.prepare(Length(send.len()));
         // SAFETY: the buffer is borrowed, and only the root needs a second.
         unsafe {
             abi::MPI_Reduce(address(send), null_mut(), with.count, with.datatype, with.op, self.rank, comm)

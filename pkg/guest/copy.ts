@@ -33,6 +33,7 @@ export type PeerCopier = Copier &
 
 /** The most ranks that reach each other's memories. Each has a copier for every one of them. */
 export const MAX_PEERS = 64;
+const MAX_PEERS_FOR_MESSAGES = 16;
 
 /** Up to this length a loop is quicker than making a view for `set`. */
 const LOOP_LIMIT = 96;
@@ -50,7 +51,7 @@ function moveShort(source: DataView, from: number, target: DataView, to: number,
   target.setInt32((to + last) >>> 0, source.getInt32((from + last) >>> 0, true), true);
 }
 
-const isShared = (memory: WebAssembly.Memory) => !(memory.buffer instanceof ArrayBuffer);
+export const isShared = (memory: WebAssembly.Memory) => !(memory.buffer instanceof ArrayBuffer);
 
 /** A shared memory's `buffer` may lag behind another thread's growth, until this thread grows it too. */
 export function bytesOf(memory: WebAssembly.Memory): number {
@@ -123,6 +124,10 @@ function instantiate(bytes: Uint8Array<ArrayBuffer>, imports: WebAssembly.Import
 
 /** Safari and Node 20 lack it. */
 export const hasMultiMemory = (): boolean => WebAssembly.validate(twoMemory);
+
+/** Whether so many ranks should share their memories only to spare long messages a copy. */
+export const shareForMessages = (ranks: number): boolean =>
+  ranks > 1 && ranks <= MAX_PEERS_FOR_MESSAGES && hasMultiMemory();
 
 /** Dresses JavaScript functions as wasm ones, so that a table can hold them. */
 const dressed = (js: PeerCopier) => instantiate(bridge, { js }) as PeerCopier;

@@ -4,7 +4,7 @@
 // memories serve job after job, and one that cannot is given up together with the workers.
 
 import type { Workers } from '../worker/runtime.ts';
-import { bytesOf, hasMultiMemory, MAX_PEERS } from './copy.ts';
+import { bytesOf, MAX_PEERS, shareForMessages } from './copy.ts';
 import type { Manifest } from './format.ts';
 import { createMemory } from './program.ts';
 
@@ -17,8 +17,6 @@ const CHROMIUM_MEMORIES = 120;
 export const platformMemories = () =>
   /Chrome\//.test(globalThis.navigator?.userAgent ?? '') ? CHROMIUM_MEMORIES : Number.POSITIVE_INFINITY;
 
-/** More ranks than this do not share their memories only to spare long messages a copy. */
-const MAX_PEERS_FOR_MESSAGES = 16;
 /** The part of the platform's memories that a pool may keep. Its next job, or another pool, may need as many again. */
 const KEPT_SHARE = 1 / 3;
 
@@ -26,7 +24,7 @@ const KEPT_SHARE = 1 / 3;
 export function reachEachOther(program: WebAssembly.Module, ranks: number, multiMemory = true): boolean {
   const hasWindows = WebAssembly.Module.imports(program).some(({ name }) => name.startsWith('MPI_Win_'));
   if (hasWindows) return ranks > 1 && ranks <= Math.min(MAX_PEERS, platformMemories() * KEPT_SHARE);
-  return ranks > 1 && ranks <= MAX_PEERS_FOR_MESSAGES && multiMemory && hasMultiMemory();
+  return multiMemory && shareForMessages(ranks);
 }
 
 interface Kept {

@@ -19,7 +19,6 @@ import {
   STACK_MIB,
   type WorldOptions,
 } from './options.ts';
-import { RankThreads } from './rank-threads.ts';
 import { Wear } from './wear.ts';
 
 /**
@@ -88,7 +87,7 @@ export class WorkerPool implements Workers {
   readonly #threads: Thread<ToWorker, FromWorker>[] = [];
   /** By a worker's index, the local rank for which it speaks, if that is not the index. */
   readonly #speaksFor: number[] = [];
-  readonly #rankThreads = new RankThreads();
+  readonly #ending = new AbortController();
   #engine: WebAssembly.Module | undefined;
   #listener: Listener | undefined;
   #script = '';
@@ -189,19 +188,20 @@ export class WorkerPool implements Workers {
     const receive = (message: FromWorker) => {
       // A helper's failure is reported as rank 0's.
       const rank = index < ranks ? index : (this.#speaksFor[index] ?? 0);
-      if (message.type === 'thread') {
-        if (!this.#terminated) this.#rankThreads.serve(message, fail);
+      if (message.type === 'rust') {
+        const asker = { rank, ranks, ended: this.#ending.signal, fail };
+        import('../rust/host.ts').then(({ serve }) => serve(message, asker)).catch(fail);
       } else if (this.#listener) this.#listener(message, rank);
       // Between jobs, this is a timer that an earlier program left behind.
       else if (message.type === 'failed') this.terminate(errorOf(message.failure, rank));
     };
-    const fail = (message: string) => {
+    const fail = (error: unknown) => {
       this.discard();
-      receive({ type: 'failed', failure: { code: 'rank-failed', message } });
+      receive({ type: 'failed', failure: { code: 'rank-failed', message: messageOf(error) } });
     };
     thread.onMessage(receive);
     thread.onError((error) => {
-      fail(messageOf(error));
+      fail(error);
       if (index < ranks) receive({ type: 'ended' });
     });
     return thread;
@@ -242,7 +242,7 @@ export class WorkerPool implements Workers {
   terminate(reason?: unknown): Promise<unknown> {
     this.discard();
     if (!this.#terminated) this.onTerminate?.(reason);
-    this.#rankThreads.close();
+    this.#ending.abort();
     this.#terminated ??= Promise.all(this.#threads.splice(0).map((thread) => thread.terminate()));
     return this.#terminated;
   }

@@ -1,10 +1,13 @@
 /** Connects a module that wasm-pack has built to this worker's rank. crate/src/host.rs is the other side. */
 import { TuttiError } from '../error.ts';
+import { isShared } from '../guest/copy.ts';
 import { type Mpi as Library, openMpi } from '../guest/mpi.ts';
 import { hostnameOf } from '../guest/surroundings.ts';
 import type { Mpi } from '../rank/mpi.ts';
 import type { SourceLine } from '../worker/frames.ts';
 import type { Runtime, Stream } from '../worker/runtime.ts';
+import { meetPeers, type Peers } from './peers.ts';
+import { failureChannel } from './requests.ts';
 
 /** `VERSION` of crate/src/host.rs. */
 const VERSION = 1;
@@ -12,7 +15,8 @@ const VERSION = 1;
 /** What the crate `tutti-mpi` adds to a module's exports. */
 interface Exports {
   __tutti_version(): number;
-  __tutti_attach(host: Attachment): void;
+  __tutti_memory(): WebAssembly.Memory;
+  __tutti_attach(host: Attachment, failureChannel: string | undefined): void;
   __tutti_set_running(running: boolean): void;
   __tutti_detach(): void;
   __tutti_place(): string | undefined;
@@ -35,37 +39,47 @@ function checked(crate: object): Exports {
   );
 }
 
-/** Calls `body`, during which the crate's functions can use MPI. */
-export async function runAsRank<T>(runtime: Runtime, crate: object, mpi: Mpi, body: () => T): Promise<T> {
-  const attachment = attachments.get(runtime) ?? new Attachment(runtime, checked(crate));
-  if (attachment.crate !== crate)
-    throw new TuttiError('invalid-argument', 'a rank can use only one Rust module; link the crates into one');
-  return attachment.run(mpi, body);
+/** Starts MPI for the crate, unless it has been started. `onAllRanks` says that all ranks call this in the present job. */
+export async function attach(runtime: Runtime, crate: object, onAllRanks: boolean): Promise<Attachment> {
+  if (!('MPI_Init' in runtime.exports))
+    throw new TuttiError(
+      'unsupported',
+      'in a page, Rust needs the option { extended: true } of run or createWorld',
+    );
+  const exports = checked(crate);
+  const memory = exports.__tutti_memory();
+  // Only a shared memory can have threads, or be reached by other ranks.
+  const [channel, peers] = isShared(memory)
+    ? await Promise.all([
+        failureChannel(runtime),
+        onAllRanks ? meetPeers(runtime, memory, !attachments.has(runtime)) : undefined,
+      ])
+    : [];
+  const attachment = attachments.get(runtime) ?? new Attachment(runtime, exports, channel, peers);
+  if (attachment.crate === crate) return attachment;
+  throw new TuttiError('invalid-argument', 'a rank can use only one Rust module; link the crates into one');
 }
 
 /** Its methods from `connect` on are the crate's imports. None throws, since that would skip Rust's destructors. */
 class Attachment {
   readonly crate: Exports;
   readonly #runtime: Runtime;
+  readonly #peers: Peers | undefined;
   readonly #stackAtRest: number;
   #library: Library | undefined;
   /** That of the rank function under way. */
   #mpi: Mpi | undefined;
 
-  constructor(runtime: Runtime, crate: Exports) {
-    if (!('MPI_Init' in runtime.exports)) {
-      throw new TuttiError(
-        'unsupported',
-        'in a page, Rust needs the option { extended: true } of run or createWorld',
-      );
-    }
+  constructor(runtime: Runtime, crate: Exports, channel: string | undefined, peers: Peers | undefined) {
     this.crate = crate;
     this.#runtime = runtime;
+    this.#peers = peers;
     this.#stackAtRest = crate.__tutti_stack_position();
-    crate.__tutti_attach(this);
+    crate.__tutti_attach(this, channel);
     attachments.set(runtime, this);
   }
 
+  /** Calls `body`, during which the crate's functions can use MPI. */
   async run<T>(mpi: Mpi, body: () => T): Promise<T> {
     if (this.#mpi) return body();
     const runtime = this.#runtime;
@@ -73,6 +87,8 @@ class Attachment {
     runtime.engine.resumeCBinding();
     this.crate.__tutti_set_running(true);
     try {
+      this.#peers?.startReading();
+      runtime.throwIfStopped();
       const result = await body();
       if (this.#isAtRest) return result;
       throw new TuttiError(
@@ -84,6 +100,7 @@ class Attachment {
       throw error;
     } finally {
       this.#mpi = undefined;
+      this.#peers?.stopReading();
       runtime.broken ||= !this.#isAtRest;
       if (!runtime.broken) this.#end();
     }
@@ -132,13 +149,16 @@ class Attachment {
     } catch (error) {
       if (!(error instanceof TuttiError)) throw error;
     }
+    // The program is about to free or change buffers that it has lent.
+    this.#peers?.awaitReaders();
   }
 
-  connect(memory: WebAssembly.Memory, table: WebAssembly.Table, list: string, indices: Uint32Array): void {
+  connect(table: WebAssembly.Table, list: string, indices: Uint32Array): void {
     // The indices are a view of the memory, which may grow.
     const [names, places] = [list.split(' '), [...indices]];
     const library = openMpi(this.#runtime, names, {
       hostname: hostnameOf(this.#runtime),
+      peers: this.#peers?.memories,
       warnOnce: (text) => this.write('stderr', new TextEncoder().encode(text)),
       place: () => this.#place(),
       fail: (error) => {
@@ -149,6 +169,7 @@ class Attachment {
       },
     });
     const { __tutti_malloc: malloc, __tutti_free: free } = this.crate;
+    const memory = this.crate.__tutti_memory();
     library.attach({ exports: { memory, __indirect_function_table: table, malloc, free } });
     for (const [index, name] of names.entries()) table.set(places[index] as number, library.imports[name]);
     this.#library = library;
@@ -157,10 +178,6 @@ class Attachment {
   panicked(message: string, file: string, line: number): void {
     this.#runtime.broken = true;
     this.#report(new TuttiError('rank-failed', message), { file, line });
-  }
-
-  failureChannel(): string {
-    return this.#runtime.failureChannel();
   }
 
   emit(value: unknown): boolean {

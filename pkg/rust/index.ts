@@ -4,7 +4,7 @@ import type { RankFunctions } from '../host/service-types.ts';
 import type { RankFunction } from '../host/types.ts';
 import type { RankProgram, Undeclared } from '../rank/mpi.ts';
 import { currentRuntime } from '../worker/current.ts';
-import { runAsRank } from './crate.ts';
+import { attach } from './crate.ts';
 import { initialise } from './glue.ts';
 
 export { startThreadPool } from './thread-pool.ts';
@@ -26,11 +26,13 @@ export function withRust<Args = unknown, Result = unknown, Emitted = Undeclared,
 ): RankFunction<Args, Result, Emitted, Posted>;
 export function withRust(crate: object, program: object): unknown {
   const wrap = (body: RankProgram): RankProgram =>
-    async function (this: unknown, comm, mpi) {
+    async function wrapped(this: unknown, comm, mpi) {
       const runtime = currentRuntime();
       if (!runtime) throw new TuttiError('invalid-argument', 'withRust: this function runs only as a rank');
       await initialise(crate);
-      return runAsRank(runtime, crate, mpi, () => body.call(this, comm, mpi));
+      // If another function calls this one, it may do so on only some of the ranks.
+      const attachment = await attach(runtime, crate, runtime.program === wrapped);
+      return attachment.run(mpi, () => body.call(this, comm, mpi));
     };
   if (typeof program === 'function') return wrap(program as RankProgram);
   // What is no function stays, for `createService` to refuse by name.

@@ -14,7 +14,7 @@ async function start(runtime: Runtime, crate: WithPool, threads: number): Promis
   const { Worker } = globalThis;
   // wasm-bindgen-rayon only posts to a worker and listens to it, which a port can do too.
   function portToWorker(url: URL | string, options?: WorkerOptions): MessagePort {
-    const port = runtime.startWorker(new URL(url, location.href).href, options);
+    const port = runtime.askHost({ kind: 'worker', url: new URL(url, location.href).href, options });
     port.start();
     return port;
   }
@@ -34,6 +34,7 @@ export async function startThreadPool(crate: WithPool, threads: number): Promise
   const runtime = currentRuntime();
   const invalid = (problem: string) => new TuttiError('invalid-argument', `startThreadPool: ${problem}`);
   if (!runtime) throw invalid('only a rank can start a pool');
+  if (!globalThis.location) throw invalid('wasm-bindgen-rayon runs only in a page');
   if (!Number.isInteger(threads) || threads < 1) throw invalid(`a pool has 1 thread or more, not ${threads}`);
   if (typeof crate.initThreadPool !== 'function')
     throw invalid('the crate has no pool; it needs `pub use wasm_bindgen_rayon::init_thread_pool;`');

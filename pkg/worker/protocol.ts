@@ -129,10 +129,14 @@ export interface Ending {
   last?: true;
 }
 
-/** From a rank's `failureChannel`, or from its `startWorker`. */
-export type ThreadRequest =
-  | { type: 'thread'; channel: string }
-  | { type: 'thread'; url: string; options: WorkerOptions | undefined; port: MessagePort };
+/** What pkg/rust/host.ts serves. */
+export type RustRequest =
+  /** Fails the rank with any message on this `BroadcastChannel`. The answer says that the host listens. */
+  | { kind: 'channel'; name: string }
+  /** Starts a worker that ends with the rank's. The port then stands for it. */
+  | { kind: 'worker'; url: string; options: WorkerOptions | undefined }
+  /** Once all ranks of the machine have asked, answers with a port to each, and null in the asker's place. */
+  | { kind: 'peers' };
 
 export type FromWorker =
   | { type: 'attached' }
@@ -146,7 +150,7 @@ export type FromWorker =
   /** Rank 0 waits for standard input. */
   | { type: 'stdin' }
   | { type: 'notify'; message: unknown }
-  | ThreadRequest
+  | { type: 'rust'; request: RustRequest; port: MessagePort }
   | { type: 'failed'; failure: Failure }
   | Ending;
 

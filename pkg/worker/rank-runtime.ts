@@ -23,6 +23,7 @@ import {
   type MailMemory,
   OUTBOX_BYTES,
   type RunMessage,
+  type RustRequest,
   type ToWorker,
 } from './protocol.ts';
 import type { Runtime, Stream } from './runtime.ts';
@@ -38,9 +39,6 @@ export interface Attachment {
 }
 
 const NOTHING = new Uint8Array(0);
-
-/** One for all of a worker's jobs. */
-let channelName: string | undefined;
 
 /** If there is no room for it now, the next call asks for a job, and hears why there is none. */
 function nextJob(): JobHandle | undefined {
@@ -59,6 +57,7 @@ export class RankRuntime implements Runtime {
   readonly inService: boolean;
   check = false;
   broken = false;
+  program: unknown;
   readonly engine = engine;
   readonly memory: WebAssembly.Memory;
 
@@ -197,16 +196,10 @@ export class RankRuntime implements Runtime {
     throw error;
   }
 
-  failureChannel(): string {
-    channelName ??= crypto.randomUUID();
-    this.post({ type: 'thread', channel: channelName });
-    return channelName;
-  }
-
-  startWorker(url: string, options?: WorkerOptions): MessagePort {
+  askHost(request: RustRequest): MessagePort {
     const { port1, port2: port } = new MessageChannel();
     // The list takes a port in every runtime, but their types for one differ.
-    this.post({ type: 'thread', url, options, port }, [port as never]);
+    this.post({ type: 'rust', request, port }, [port as never]);
     return port1;
   }
 

@@ -7,7 +7,7 @@ import type { Thread } from '../endpoint.ts';
 import type * as Bindings from '../generated/engine.js';
 import type { LogExtent, LogHandle } from '../trace/capture.ts';
 import type { Packed } from '../values/packed.ts';
-import type { FromWorker, RunMessage, ToWorker } from './protocol.ts';
+import type { FromWorker, RunMessage, RustRequest, ToWorker } from './protocol.ts';
 
 export type Stream = 'stdout' | 'stderr';
 
@@ -26,6 +26,8 @@ export interface Runtime {
   readonly inService: boolean;
   /** Set it if the program's state is no longer sound. A service then gives up its workers. */
   broken: boolean;
+  /** The JavaScript function that all ranks run in this job or call. */
+  program: unknown;
   /** The engine through wasm-bindgen's conversions. */
   readonly engine: typeof Bindings;
   /** The instance's own exports, with its function table. */
@@ -64,10 +66,8 @@ export interface Runtime {
   /** Gives back what `alloc` returned. */
   free(address: number): void;
 
-  /** Names a `BroadcastChannel` on which any worker can fail this rank, with a message, even while the rank is blocked. */
-  failureChannel(): string;
-  /** In a page, has the host start a worker that ends with this one, and gives a port to it. */
-  startWorker(url: string, options?: WorkerOptions): MessagePort;
+  /** Has pkg/rust/host.ts serve a request, and gives the port on which that answers. */
+  askHost(request: RustRequest): MessagePort;
   /** Tells the host of this rank's first failure, unless it only follows from the job's being stopped. */
   report(error: unknown): void;
   /** Fails the job with this error even if the program catches it, and throws it. */

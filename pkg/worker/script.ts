@@ -42,6 +42,7 @@ export async function runScript(
 ): Promise<Packed | undefined> {
   prepare(runtime);
   const program = await load();
+  runtime.program = program;
   const backend = new api.NativeBackend(runtime);
   try {
     return await api.runOnBackend(backend, program, args, runtime.host, () => runtime.throwIfStopped());
@@ -53,7 +54,8 @@ export async function runScript(
 /** One rank of a service. Its backend is open only during a call. */
 export class ServiceRank {
   readonly #runtime: Runtime;
-  readonly #functions: Map<string, RankProgram>;
+  readonly #functions: Record<string, RankProgram>;
+  readonly #module: object;
   readonly #backend: builtIn.NativeBackend;
   readonly #rank: builtIn.ScriptRank;
 
@@ -61,17 +63,20 @@ export class ServiceRank {
   constructor(runtime: Runtime, functions: Record<string, RankProgram>) {
     prepare(runtime);
     this.#runtime = runtime;
-    this.#functions = new Map(Object.entries(functions).map(([name, each]) => [name, each.bind(functions)]));
+    this.#functions = { ...functions };
+    this.#module = functions;
     this.#backend = new api.NativeBackend(runtime);
     this.#rank = new api.ScriptRank(this.#backend, runtime.host, () => runtime.throwIfStopped());
     this.#backend.pause();
   }
 
   async call(name: string, args: Packed | undefined): Promise<Packed | undefined> {
+    const program = this.#functions[name] as RankProgram;
+    this.#runtime.program = program;
     this.#runtime.engine.setCaller(caller);
     try {
       this.#backend.resume();
-      return await this.#rank.run(this.#functions.get(name) as RankProgram, args);
+      return await this.#rank.run(program.bind(this.#module), args);
     } finally {
       this.#backend.pause();
     }

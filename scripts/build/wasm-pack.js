@@ -8,6 +8,9 @@ import { cache, exec, root } from './util.js';
 
 const WASM_PACK = '0.14.0';
 
+/** Arguments of `wasmPack`, after any others, that give a crate a shared memory as the example has. */
+export const SHARED_MEMORY = ['--', '--config', join(root, 'examples/rust-heat/.cargo/config.toml')];
+
 /** The folder of wasm-pack's command: from conda-forge, or else built from its sources. */
 function wasmPackBin() {
   const prefix = join(cache, `wasm-pack-${WASM_PACK}`);

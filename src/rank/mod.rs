@@ -209,6 +209,8 @@ impl Rank {
 
     /// Keeps MPI moving for `seconds`, and counts as running.
     pub fn sleep(&mut self, seconds: f64) -> Result<()> {
+        // As in `wait_for_host`.
+        self.ensure_running()?;
         let end = platform::now() + seconds;
         while let left = end - platform::now()
             && left > 0.0

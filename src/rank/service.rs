@@ -34,7 +34,10 @@ impl Rank {
         job: Arc<Job>,
         comms: impl Iterator<Item = &'a Comm> + Clone,
     ) -> Result<()> {
-        let (endpoint, reporter) = enter(&job, self.rank())?;
+        let (mut endpoint, reporter) = enter(&job, self.rank())?;
+        if let Some(&peers) = self.endpoint.peer_memory() {
+            endpoint.share_memory(peers);
+        }
         replace(&mut self.endpoint, endpoint).discard();
         self.reporter = reporter;
         for words in self.abandoned.drain(..) {

@@ -22,10 +22,11 @@ pub fn derive_equivalence(input: TokenStream) -> TokenStream {
     quote! {
         unsafe impl #parameters ::tutti_mpi::Equivalence for #ident #arguments #bounds {
             fn datatype() -> ::tutti_mpi::Datatype {
-                ::tutti_mpi::Datatype::of_struct::<Self>(&[#((
+                let fields: &[(usize, fn() -> ::tutti_mpi::Datatype)] = &[#((
                     ::core::mem::offset_of!(Self, #members),
                     <#types as ::tutti_mpi::Equivalence>::datatype,
-                )),*])
+                )),*];
+                unsafe { ::tutti_mpi::Datatype::of_struct::<Self>(fields) }
             }
         }
     }
