@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { native, withGcc } from './contenders.js';
 import { measureMemory } from './memory.js';
-import { alternate, medians, only, pooled, ratios, summary } from './rounds.js';
+import { alternate, medians, only, pooled, quickest, ratios, summary } from './rounds.js';
 import { measureServices } from './services/index.js';
 import { measureDownload, measureStartup, measureWaiting } from './startup.js';
 import { describeStates, STATES, stateDuring, whileSampling } from './states.js';
@@ -13,8 +13,8 @@ const PRINTED_LINES = 1_000_000;
 const MiB = 2 ** 20;
 /** A run of one or two cases takes this many times longer, or it would time little but the JIT compiler. */
 const PAST_WARM_UP = 10;
-/** Rust and C differ by less than the machine drifts in a run of the usual length. */
-const SHORTER_IN_RUST = 8;
+/** `rust` takes only the quickest batch of each case, so short ones serve. In its first pass the JIT compiler is busy. */
+const IN_RUST = { shorter: 10, passes: 2 };
 
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
@@ -99,15 +99,15 @@ export const parts = {
     return tables;
   },
 
-  async rust({ places, rounds, args: [seconds, ...name] }) {
-    const args = [seconds / SHORTER_IN_RUST, ...name];
+  async rust({ places, rounds, args: [seconds, name = 'all'] }) {
+    const args = [seconds / IN_RUST.shorter, name, IN_RUST.passes];
     const from = (label, program) => inEach(places, label, (place) => place.tutti(program, 2, args));
     const contenders = {
       ...from('shared', 'rust-shared'),
       ...from('C', 'bench'),
       ...from('plain', 'rust-plain'),
     };
-    const runs = await alternate(contenders, rounds);
+    const runs = mapValues(await alternate(contenders, Math.floor(rounds / IN_RUST.passes) || 1), quickest);
     const overC = (build) => {
       const { title, columns } = pairwise(
         `Rust with a ${build} memory: time over C's`,

@@ -53,6 +53,16 @@ export const pooled = (rounds) => [
   Object.fromEntries(Object.keys(rounds[0]).map((name) => [name, rounds.flatMap((cases) => cases[name])])),
 ];
 
+/** The quickest batch of each case, as one round. Whatever disturbs a batch only makes it slower. */
+export const quickest = (rounds) => [
+  Object.fromEntries(
+    Object.entries(pooled(rounds)[0]).map(([name, all]) => [
+      name,
+      [all.reduce((a, b) => (b.figure < a.figure ? b : a))],
+    ]),
+  ),
+];
+
 export const SUMMARIES = ['geometric mean', 'worst', 'cases'];
 
 export function summary(ratios) {

@@ -5,6 +5,13 @@ use crate::state::{self, Kept};
 use crate::{Rank, Result, Stopped, Tag, host};
 
 /// A set of ranks that can talk to each other. Dropping it frees it.
+///
+/// No other thread can use it.
+///
+/// ```compile_fail,E0277
+/// let world = tutti_mpi::world();
+/// std::thread::scope(|threads| _ = threads.spawn(|| world.barrier()));
+/// ```
 pub struct Communicator {
     handle: Kept,
     rank: Rank,

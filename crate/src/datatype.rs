@@ -46,6 +46,11 @@ thread_local! {
 impl Datatype {
     /// That of a struct with these fields. It serves to implement [`Equivalence`] without the macro.
     ///
+    /// ```compile_fail,E0133
+    /// # use tutti_mpi::{Datatype, Equivalence};
+    /// Datatype::of_struct::<(u8, u8)>(&[(1000, f64::datatype)]);
+    /// ```
+    ///
     /// # Safety
     /// Each is a field of `T`, with its offset and the function of its type. Later calls for `T` give the same datatype.
     pub unsafe fn of_struct<T: 'static>(fields: &[Field]) -> Self {

@@ -19,6 +19,7 @@
 //! to do with it is to return it.
 
 mod abi;
+mod allocator;
 mod buffer;
 mod cartesian;
 mod collectives;
@@ -33,6 +34,7 @@ mod request;
 mod rooted;
 mod state;
 
+pub use allocator::AlignedAllocator;
 pub use buffer::{Buffer, BufferMut, Items, Partition};
 pub use cartesian::Cartesian;
 pub use communicator::{Communicator, Process, world};

@@ -1,7 +1,7 @@
 // npm run test:rust: builds the crates of this folder with wasm-pack, and runs the tests that need them.
 import { join } from 'node:path';
 import { exec, root } from '../../scripts/build/util.js';
-import { wasmPack } from '../../scripts/build/wasm-pack.js';
+import { SHARED_MEMORY, wasmPack } from '../../scripts/build/wasm-pack.js';
 
 exec('cargo', ['test', '--quiet', '--doc', '-p', 'tutti-mpi']);
 
@@ -9,6 +9,13 @@ const outDir = (target) => ['--out-dir', join(root, 'target/crate', target)];
 wasmPack(join(root, 'tests/crate/cases'), outDir('bundler'));
 for (const target of ['web', 'nodejs'])
   wasmPack(join(root, 'tests/crate/cases'), ['--target', target, '--no-opt', ...outDir(target)]);
+wasmPack(join(root, 'tests/crate/cases'), [
+  '--target',
+  'web',
+  '--no-opt',
+  ...outDir('shared'),
+  ...SHARED_MEMORY,
+]);
 
 const files = ['tests/harness/run-suites.js', 'tests/crate/command.slow.js', 'tests/crate/example.slow.js'];
 exec(process.execPath, ['--test', '--test-concurrency=1', '--test-reporter=spec', ...files], {

@@ -1,5 +1,5 @@
 // A portable suite for the functions of cases/, which main.js has built.
-import { createService, run } from 'tutti-mpi';
+import { createService, run, shared } from 'tutti-mpi';
 import { assert, environment, rejects, test, world } from '../harness/suite.js';
 
 const built = (target) => new URL(`../../target/crate/${target}/cases.js`, import.meta.url);
@@ -19,8 +19,8 @@ async function lineOf(comment) {
 
 const places = ({ report }) => report.labels.map(({ rank, file, line }) => `${rank} ${file}:${line}`);
 
-async function withService(options, body) {
-  const service = await createService({ rust }, { ranks: 2, ...options });
+async function withService(rust, body) {
+  const service = await createService({ rust }, { ranks: 2 });
   try {
     await service.call('load', Float64Array.of(1, 2, 3));
     await body(service, async () =>
@@ -31,9 +31,9 @@ async function withService(options, body) {
   }
 }
 
-for (const target of ['bundler', 'web', 'nodejs']) {
+for (const target of ['bundler', 'web', 'nodejs', 'shared']) {
   test(
-    `runs what wasm-pack builds for the target ${target}`,
+    `runs what wasm-pack builds as ${target}`,
     async () => {
       const emitted = [];
       const options = { ranks: 3, args: ['a', 'é'], onEmit: (value) => emitted.push(value) };
@@ -61,6 +61,9 @@ const FAULTS = {
   partition: ['rank-failed', /the part of rank 1 ends at 4, in a slice of 3 items/],
   layout: ['rank-failed', /needs a slice of 4 items, and this one has 3/],
   'wide layout': ['rank-failed', /needs a slice of 1073741825 items/],
+  'huge layout': ['invalid-argument', /MPI_Type_vector/],
+  reversed: ['rank-failed', /the range 3..1 ends before it starts/],
+  outside: ['invalid-argument', /MPI_Type_create_subarray/],
   root: ['rank-failed', /must call the form that ends in _root/],
   leak: ['rank-failed', /a request was leaked/],
 };
@@ -93,6 +96,9 @@ test('a panic in a closure, an abort and an Err fail the job', async () => {
   await rejects(call('refuse'), { code: 'rank-failed', message: /not today/ });
 });
 
+test('a closure that communicates fails the job', () =>
+  rejects(call('fault', { args: 'talkative' }), { code: 'invalid-argument', message: /MPI_Barrier/ }));
+
 test('a communicator of an earlier job is refused', async () => {
   const warm = await world(2, true);
   await warm.run({ rust, entry: 'fault' }, { args: 'keep' });
@@ -111,8 +117,9 @@ test('says what is wrong with a program', async () => {
   });
 });
 
+const library = new URL(`../../dist/${environment === 'node' ? 'node' : 'browser'}/rust.js`, import.meta.url);
 const moduleWith = (body) => `
-  import { withRust } from '${new URL(`../../dist/${environment === 'node' ? 'node' : 'browser'}/rust.js`, import.meta.url)}';
+  import { withRust } from '${library}';
   import * as crate from '${built('web')}';
   export default withRust(crate, (comm) => { ${body} });`;
 const source = moduleWith('crate.collectives(); return comm.allgather(crate.rank());');
@@ -134,7 +141,7 @@ test(
 );
 
 test('a service keeps its state, communicators and layouts through cancels and failed calls', () =>
-  withService({}, async (service, expectState) => {
+  withService(rust, async (service, expectState) => {
     await expectState();
     for (const how of ['barrier', 'test', 'compute']) {
       const controller = new AbortController();
@@ -152,10 +159,40 @@ test('a service keeps its state, communicators and layouts through cancels and f
 
 for (const [fault, message] of Object.entries({ panic: /no luck/, exception: /SyntaxError/ })) {
   test(`a service gives up its state after the fault "${fault}", which runs no destructors`, () =>
-    withService({}, async (service, expectState) => {
+    withService(rust, async (service, expectState) => {
       await rejects(service.call('fault', fault), { message });
       await rejects(service.call('ends'), { code: 'state-lost' });
       await service.call('load', Float64Array.of(1, 3));
       await expectState();
     }));
 }
+
+/** A module with two memories. */
+const hasMultiMemory = WebAssembly.validate(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 5, 5, 2, 0, 0, 0, 0));
+const newFlag = () => shared(Int32Array, 1);
+
+test("ranks with shared memories give the same results, and read each other's long messages", async () => {
+  const [warm, rust] = [await world(3), built('shared')];
+  for (const entry of CALLS) await warm.run({ rust, entry });
+  if (hasMultiMemory) await warm.run({ rust, entry: 'unaided' }, { args: newFlag() });
+  await rejects(warm.run({ rust, entry: 'fault' }, { args: 'panic' }), { message: /no luck/ });
+});
+
+test('they do so in each call of a service, and read nothing that a cancelled call has taken back', () =>
+  withService(built('shared'), async (service, expectState) => {
+    const [flag, controller] = [newFlag(), new AbortController()];
+    const options = { signal: controller.signal, onEmit: () => controller.abort('enough') };
+    assert.equal(await rejects(service.call('withdrawn', flag, options)), 'enough');
+    await expectState();
+    assert.equal(flag[0], 1);
+    if (hasMultiMemory) await service.call('unaided', newFlag());
+  }));
+
+test('a rank with a shared memory may use Rust while another does not', async () => {
+  const source = `
+    import { withRust } from '${library}';
+    import * as crate from '${built('shared')}';
+    const inRust = withRust(crate, () => crate.rank());
+    export default (comm, mpi) => (comm.rank === 1 ? inRust(comm, mpi) : 'none');`;
+  assert.deepEqual((await run({ source }, { ranks: 2, extended: true })).results, ['none', 1]);
+});

@@ -3,8 +3,12 @@
 mod timing;
 
 use tutti_mpi::op::Sum;
-use tutti_mpi::{Communicator, Equivalence, Layout, Result, send_receive_into};
+use tutti_mpi::{AlignedAllocator, Communicator, Equivalence, Layout, Result, send_receive_into};
 use wasm_bindgen::prelude::*;
+
+/// The buffers then lie as bench.c's do.
+#[global_allocator]
+static ALLOCATOR: AlignedAllocator = AlignedAllocator;
 
 const ALL: &[usize] = &[1, 1024, 131072];
 const MIDDLE: &[usize] = &[1024, 32768];
@@ -152,8 +156,9 @@ const CASES: &[(&str, &[usize], Step, Expected)] = &[
 #[wasm_bindgen]
 pub fn main(args: Vec<String>) -> Result<()> {
     let seconds = args.first().map_or(0.2, |text| text.parse().expect("the seconds for each case"));
-    for &(name, lengths, step, expected) in CASES {
-        for &n in lengths.iter().filter(|_| args.get(1).is_none_or(|only| only == name)) {
+    let passes = args.get(2).map_or(1, |text| text.parse().expect("the number of passes"));
+    for &(name, lengths, step, expected) in (0..passes).flat_map(|_| CASES) {
+        for &n in lengths.iter().filter(|_| args.get(1).is_none_or(|only| only == name || only == "all")) {
             let (world, column) = (tutti_mpi::world(), Layout::vector(n, 1, STRIDE));
             let (rank, size) = (world.rank() as usize, world.size() as usize);
             let capacity = ALL[ALL.len() - 1] * size.max(4);

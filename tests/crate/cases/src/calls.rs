@@ -5,7 +5,7 @@ use tutti_mpi::{Communicator, Equivalence, Layout, Partition, Process, Result, s
 use wasm_bindgen::prelude::*;
 
 /// Far above the eager limit.
-const LONG: usize = 300_000;
+pub const LONG: usize = 300_000;
 
 fn ring(comm: &Communicator) -> (Process<'_>, Process<'_>, i32) {
     let (rank, size) = (comm.rank(), comm.size());
@@ -157,6 +157,9 @@ pub fn reductions() -> Result<()> {
     } else {
         root.reduce_into(&vec![[1.0f32, 0.5]; 3], Sum)?;
     }
+    let (ones, mut long) = (vec![1.0; LONG], vec![0.0; LONG]);
+    world.all_reduce_into(&ones, &mut long, Sum)?;
+    assert_eq!(long, vec![f64::from(size); LONG]);
     let (mut upto, mut before, mut share) = (0, 0, 0);
     world.scan_into(&1, &mut upto, Sum)?;
     world.exclusive_scan_into(&1, &mut before, Sum)?;
@@ -183,6 +186,8 @@ pub fn closures() -> Result<()> {
     world.all_reduce_in_place(&mut digits, append)?;
     let value = (1..=size).fold(0, |value, digit| value * base + digit);
     assert_eq!(digits, vec![Digits { length: size as u8, value }; LONG / 10]);
+
+    world.all_reduce_in_place(&mut [[0u8; 0]; 3][..], op::commutative(|a, _| a))?;
 
     let mut least = (0.0, 0);
     let lesser = op::commutative(|a: (f64, u64), b| if a < b { a } else { b });

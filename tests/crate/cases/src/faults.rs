@@ -35,6 +35,10 @@ pub fn fault(name: &str) -> Result<()> {
         ("partition", 1) => world.all_gather_varcount_into(&1, &mut Partition::new(&mut three, &[3, 1]))?, // partition
         ("layout", 1) => first.send(&Layout::vector(2, 1, 3).of(&three[..]))?, // layout
         ("wide layout", 1) => first.send(&Layout::vector(2, 1, 1 << 30).of(&three[..]))?, // wide layout
+        ("huge layout", 1) => first.send(&Layout::vector(1 << 30, 1, 1 << 30).of(&[[0u64; 2]; 3][..]))?, // huge layout
+        ("reversed", 1) => first.send(&Layout::indexed(&[0..1, three.len()..1]).of(&three[..]))?, // reversed
+        ("outside", 1) => first.send(&Layout::subarray([1, 3], [0..1, 2..4]).of(&three[..]))?, // outside
+        ("talkative", _) => world.all_reduce_in_place(&mut 1, op::commutative(|a, _| world.barrier().map_or(0, |()| a)))?,
         ("root", 1) => second.reduce_into(&1, Sum)?, // root
         ("leak", 1) => tutti_mpi::scope(|scope| first.immediate_receive_into(scope, &mut three).map(std::mem::forget))?, // leak
         ("abort", 1) => return Err(world.abort(3)),

@@ -2,6 +2,7 @@
 
 mod calls;
 mod faults;
+mod peers;
 mod service;
 
 use tutti_mpi::op::Sum;
