@@ -91,14 +91,14 @@ export function cargoWasm(subcommand, args) {
 
 /**
  * Runs cargo for a module that shares no memory, and so needs none of the engine's flags.
- * @param {[string, ...string[]]} args
+ * @param {[string, ...string[]]} args @param {string} [platform] Another target, whose build shares the macros.
  */
-export function cargoPlainWasm([subcommand, ...args]) {
+export function cargoPlainWasm([subcommand, ...args], platform = target) {
   const bin = toolchainBin();
   const folder = join(root, 'target/plain-wasm');
-  exec(join(bin, 'cargo'), [subcommand, '--target', target, '--target-dir', folder, ...args], {
+  exec(join(bin, 'cargo'), [subcommand, '--target', platform, '--target-dir', folder, ...args], {
     PATH: bin + delimiter + process.env.PATH,
     CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${homedir()}=~`,
   });
-  return join(folder, target);
+  return join(folder, platform);
 }

@@ -21,7 +21,7 @@ const exe = process.platform === 'win32' ? '.exe' : '';
 const KEEP_WAITS = '--no-inline=wait_alone_*';
 
 /** The path of scripts/bindgen's program, which is built once for each version of wasm-bindgen. */
-function bindgen() {
+export function bindgen() {
   const lock = readFileSync(join(root, 'Cargo.lock'), 'utf8');
   const version = lock.match(/name = "wasm-bindgen-cli-support"\s+version = "(.*)"/)?.[1];
   const program = join(cache, `bindgen-${fingerprint(filesIn('scripts/bindgen'), version)}${exe}`);

@@ -1,10 +1,10 @@
 // A portable suite for the functions of cases/, which main.js has built.
 import { createService, run, shared } from 'tutti-mpi';
 import { assert, environment, rejects, test, world } from '../harness/suite.js';
+import { CALLS } from './calls.js';
 
 const built = (target) => new URL(`../../target/crate/${target}/cases.js`, import.meta.url);
 const rust = built('bundler');
-const CALLS = ['messages', 'requests', 'collectives', 'reductions', 'closures', 'layouts', 'communicators'];
 
 const call = async (entry, options, ranks = 2) => (await world(ranks)).run({ rust, entry }, options);
 

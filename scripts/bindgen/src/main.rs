@@ -1,4 +1,5 @@
-//! `tutti-bindgen INPUT.wasm OUT_DIR` writes `engine.js`, its types and `engine_bg.wasm`.
+//! `tutti-bindgen INPUT.wasm OUT_DIR` writes `engine.js`, its types and `engine_bg.wasm`. With `--plain` first, it takes
+//! any module, and writes what wasm-bindgen's command does by default.
 //!
 //! wasm-bindgen's command must match the library's version exactly. Calling it as a library from this
 //! workspace makes one lock file guarantee that.
@@ -10,9 +11,16 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    let [input, out_dir] = args.as_slice() else {
-        return Err("usage: tutti-bindgen INPUT.wasm OUT_DIR".into());
-    };
+    match args.as_slice() {
+        [flag, input, out_dir] if flag == "--plain" => {
+            Ok(Bindgen::new().input_path(input).generate(out_dir)?)
+        }
+        [input, out_dir] => bind_engine(input, out_dir),
+        _ => Err("usage: tutti-bindgen [--plain] INPUT.wasm OUT_DIR".into()),
+    }
+}
+
+fn bind_engine(input: &str, out_dir: &str) -> Result<(), Box<dyn Error>> {
     let mut output = Bindgen::new()
         .input_path(input)
         .out_name("engine")
