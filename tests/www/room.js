@@ -1,37 +1,142 @@
-// Two tabs that share no storage, as two machines. room.test.js runs this.
+// Tabs that share no storage, as machines, over real WebRTC. room.test.js runs this.
 import assert from 'node:assert/strict';
+import { after } from 'node:test';
 import { playground } from './driver.js';
+import { startStun } from './room-servers.js';
 
-const source = `export default (comm, mpi) => {
+/** On five ranks it never ends. */
+const HOSTS = `export default (comm, mpi) => {
   const hosts = comm.gather(mpi.host);
   if (comm.rank === 0) console.log(hosts.join(' '));
+  while (comm.size === 5) comm.barrier();
 };`;
 
-async function room(owner, newTab) {
-  await owner.open('');
-  await owner.write(source);
-  await owner.press('Room');
+/** Opens a room, and gives its link. */
+async function open(owner) {
   await owner.press('Open a room');
-  const link = await owner.page.waitForFunction(() => document.querySelector('[aria-label=Link]')?.value);
-
-  const guest = await newTab();
-  await guest.open(await link.jsonValue());
-  await guest.sees('.cm-content', /comm\.gather\(mpi\.host\)/);
-  assert.deepEqual(await owner.texts('.room > .row output'), ['1 of 2 machines are here.']);
-  await guest.press('Join and run');
-  await guest.sees('output', /This is machine 1/);
-
-  await owner.press('Run');
-  await owner.sees('.line', /^00 0 1 1$/);
-  for (const tab of [owner, guest]) await tab.sees('.status', /^Done/);
-  await guest.fill('Ranks here', 1);
-  await owner.press('Run');
-  await owner.sees('.line', /^00 0 1$/);
-  await owner.sees('.status', /^Done/);
-
-  await guest.press('Leave');
-  await owner.sees('[role=alert]', /peer-lost.*host 1/);
-  await owner.control('Open a room');
+  return owner.held('Link');
 }
 
-playground(['chromium'], (test) => test('room', room), { args: ['--allow-loopback-in-peer-connection'] });
+async function join(guest, link) {
+  if (link) await guest.open(link);
+  await guest.press('Join and run');
+}
+
+async function runToEnd(owner, guests, output) {
+  await owner.press('Run');
+  await owner.sees('.line', output);
+  for (const tab of [owner, ...guests]) await tab.sees('.results .status', /^Done/);
+}
+
+async function classroom(owner, newTab) {
+  await owner.open('');
+  await owner.write(HOSTS);
+  await owner.press('Room');
+  await owner.fill('Machines', 3);
+  const link = await open(owner);
+  const [first, second, late] = [await newTab(), await newTab(), await newTab()];
+
+  await join(late, link.replace(/(?<=%2F)[0-9a-f]{8}/, 'mistyped'));
+  await late.sees('[role=alert]', /^This room is not open.*mistyped/);
+
+  await first.open(link);
+  await first.sees('.cm-content', /comm\.gather\(mpi\.host\)/);
+  assert.deepEqual(await owner.texts('.room > .row output'), ['1 of 3 machines are here.']);
+  await join(first);
+  await first.sees('output', /2 of 3 machines/);
+  await second.open(link);
+  await second.fill('Your name', '<b>window seat');
+  await join(second);
+  await owner.sees('.machines li', /^Machine 2 · <b>window seat2 ranks\s*Ready$/);
+
+  await join(late, link);
+  await late.sees('[role=alert]', /^This room is not open.*It is full/);
+
+  await runToEnd(owner, [first, second], /^00 0 1 1 2 2$/);
+  await first.fill('Ranks here', 1);
+  await owner.sees('.machines li', /^Machine 11 rank/);
+  await owner.press('Run');
+  await owner.sees('.line', /^00 0 1 2 2$/);
+  await owner.press('Stop');
+  for (const guest of [first, second]) {
+    await guest.sees('.notice', /^The room’s owner stopped the run\.$/);
+    await guest.sees('.results .status', /^Stopped$/);
+    assert.deepEqual(await guest.texts('[role=alert]'), []);
+  }
+
+  // Neither a link nor Back ends the room unasked.
+  for (const leave of [() => owner.press('Demos'), () => owner.page.evaluate(() => history.back())]) {
+    await leave();
+    await owner.sees('dialog[open]', /ends the room for everyone/);
+    await owner.press('Stay');
+    assert.equal(await owner.address(), '#/room?machines=3');
+  }
+  await second.fill('Ranks here', 1);
+  await owner.sees('.machines li', /seat1 rank/);
+  await runToEnd(owner, [first, second], /^00 0 1 2$/);
+
+  // Nor does closing the tab.
+  const asked = new Promise((resolve) => second.page.once('dialog', resolve));
+  await second.page.close({ runBeforeUnload: true });
+  await (await asked).accept();
+  for (const tab of [owner, first])
+    await tab.sees('[role=alert]', /^The room has endedMachine 2 \(<b>window seat\) has /);
+
+  await join(first);
+  await first.sees('[role=alert]', /^This room is not open.*has ended/);
+  assert.equal(await open(owner), link);
+  await join(first);
+  await first.sees('output', /2 of 3 machines/);
+  await join(late);
+  await late.sees('output', /This is machine 2/);
+  await late.fill('Ranks here', 3);
+  await owner.sees('.machines li', /^Machine 23 ranks/);
+  await runToEnd(owner, [first, late], /^00 0 1 2 2 2$/);
+}
+
+async function stun(owner, newTab) {
+  const server = await startStun();
+  after(server.close);
+  await owner.open('#/editor/ring.js');
+  await owner.sees('.cm-content', /comm/);
+  await owner.press('Room');
+  await owner.press('Connection');
+  assert.equal(await owner.held('STUN or TURN server'), '');
+  for (const [mistake, message] of [
+    ['127.0.0.1:3478', /is no STUN or TURN server\. Write stun:HOST:PORT/],
+    ['stun:127.0.0.1:port', /refuses the STUN or TURN server stun:127\.0\.0\.1:port/],
+  ]) {
+    await owner.fill('STUN or TURN server', mistake);
+    await owner.press('Open a room');
+    await owner.sees('[role=alert]', message);
+  }
+  await owner.fill('STUN or TURN server', server.url);
+  await owner.fill('Machines', 3);
+  await owner.page.reload();
+  assert.deepEqual(
+    [await owner.held('STUN or TURN server'), await owner.held('Machines')],
+    [server.url, '3'],
+  );
+
+  const guest = await newTab();
+  await guest.open(await open(owner));
+  await guest.sees('p', new RegExp(`with the help of ${server.url}`));
+  assert.equal(server.requests, 0);
+  await join(guest);
+  await guest.sees('output', /2 of 3 machines/);
+  assert.ok(server.requests >= 2, `${server.requests} requests`);
+
+  await owner.press('Demos');
+  await owner.press('Leave the room');
+  await guest.sees('[role=alert]', /^The owner has closed the room/);
+  assert.match(await owner.address(), /^#\/demos/);
+}
+
+playground(
+  ['chromium'],
+  (test) => {
+    test('a room runs again and again, turns away latecomers, and outlives no machine', classroom);
+    test('a room uses the STUN server that its owner names, and keeps its settings', stun);
+  },
+  { args: ['--allow-loopback-in-peer-connection'] },
+);

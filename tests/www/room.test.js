@@ -6,7 +6,7 @@ import { browsers } from '../harness/browser.js';
 import { openLab } from '../net/lab.js';
 
 if (browsers.includes('chromium')) {
-  test('a room is opened, joined by its link, run twice and left', { timeout: 240_000 }, async (t) => {
+  test("the playground's rooms", { timeout: 240_000 }, async (t) => {
     const lab = await openLab(1);
     t.after(() => lab.close());
     const { NODE_TEST_CONTEXT: _, ...env } = process.env;
@@ -17,6 +17,6 @@ if (browsers.includes('chromium')) {
     ];
     const { status, stdout, stderr } = await lab.machines[0].run(words, { env, timeout: 200_000 });
     assert.equal(status, 0, stdout + stderr);
-    assert.match(stdout, /^# pass 1$/m);
+    assert.match(stdout, /^# pass 2$/m);
   });
 }

@@ -1,6 +1,6 @@
 /** Compiles and runs a draft, and keeps all that a view shows of it. One job runs at a time. */
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { type JobResult, type OutputOrigin, run, type Trace, TuttiError } from 'tutti-mpi';
+import { type JobResult, type OutputOrigin, run, type Trace } from 'tutti-mpi';
 import type { Progress } from 'tutti-mpi/cc';
 import type { Network } from 'tutti-mpi/webrtc';
 import { usePreference } from '../storage.ts';
@@ -30,12 +30,6 @@ export interface JobState {
 
 const idle = (): JobState => ({ phase: 'idle', log: new Log(), marks: [] });
 
-interface InRoom {
-  network: Network;
-  /** Called once the program has compiled, when the job is sure to start. */
-  onStart(): void;
-}
-
 type Update = (changes?: Partial<JobState>) => void;
 
 /** Redraws soon after output. A flood of it is held back now and then, so that Stop can still be pressed. */
@@ -61,7 +55,8 @@ export function useJob() {
   const stop = () => current.current?.abort();
   useEffect(() => stop, []);
 
-  async function start(draft: Draft, room?: InRoom): Promise<void> {
+  /** Machines count their jobs, so with a `network` even a job that was stopped meanwhile must reach `run`. */
+  async function start(draft: Draft, network?: Network): Promise<void> {
     stop();
     const controller = new AbortController();
     const { signal } = controller;
@@ -74,27 +69,25 @@ export function useJob() {
     const file = draft.main;
     try {
       const { program, options, diagnostics } = await buildDraft(draft, {
-        signal,
+        ...(!network && { signal }),
         onProgress: (progress) => update({ phase: 'compiling', progress }),
       });
-      signal.throwIfAborted();
       update({ phase: 'running', diagnostics, marks: compilerMarks(diagnostics, file) });
-      room?.onStart();
       const began = performance.now();
       const result = await run(program, {
         ...options,
         signal,
-        network: room?.network,
+        network,
         trace: tracing && { maxEvents: MAX_EVENTS },
+        onTrace: (trace) => update({ trace }),
         onOutput: collector(own.log, update),
       });
       const warnings = result.warnings?.flatMap(({ report }) => reportMarks(report, file, 'warning')) ?? [];
       const seconds = (performance.now() - began) / 1000;
-      update({ phase: 'finished', result, seconds, trace: result.trace, marks: [...own.marks, ...warnings] });
+      update({ phase: 'finished', result, seconds, marks: [...own.marks, ...warnings] });
     } catch (error) {
       if (signal.aborted) return update({ phase: 'stopped' });
-      const trace = error instanceof TuttiError ? error.trace : undefined;
-      update({ phase: 'failed', error, trace, marks: [...own.marks, ...failureMarks(error, file)] });
+      update({ phase: 'failed', error, marks: [...own.marks, ...failureMarks(error, file)] });
     }
   }
 

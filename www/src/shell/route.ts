@@ -13,6 +13,7 @@ const REWRITE_AGAIN_MS = 1000;
 
 const listeners = new Set<() => void>();
 let route: Route;
+let onHeld: ((destination: string) => void) | undefined;
 let rewriting: ReturnType<typeof setTimeout> | undefined;
 
 function arriveAt(hash: string): void {
@@ -30,7 +31,17 @@ function hashOf({ view, item, query }: Route): string {
 }
 
 arriveAt(location.hash);
-addEventListener('hashchange', () => arriveAt(location.hash));
+addEventListener('hashchange', ({ oldURL, newURL }) => {
+  if (!onHeld) return arriveAt(location.hash);
+  // The address has changed already.
+  history.pushState(null, '', oldURL);
+  onHeld(newURL);
+});
+
+/** Until it is called with `undefined`, links and Back lead nowhere, and `listener` hears where they would have. */
+export function holdRoute(listener: typeof onHeld): void {
+  onHeld = listener;
+}
 
 export const currentRoute = () => route;
 

@@ -1,0 +1,89 @@
+/** The page that a room's link opens. Nothing runs, and no server is contacted, until its reader agrees. */
+import { useEffect, useState } from 'preact/hooks';
+import { languages, MAX_RANKS } from '../editor/draft.ts';
+import { integer, useSettings } from '../shell/settings.ts';
+import { usePreference } from '../storage.ts';
+import { Counter } from '../ui/controls.tsx';
+import { Notice } from '../ui/notice.tsx';
+import type { Invitation } from './invitation.ts';
+import { MAX_NAME_LENGTH } from './messages.ts';
+import { Room } from './room.tsx';
+import { STUN_ADVICE } from './trouble.tsx';
+import { useMembership } from './use-membership.ts';
+
+/** Machines that can reach each other connect well within this. WebRTC may try for much longer. */
+const USUAL_JOIN_MS = 10_000;
+
+const isName = (value: unknown): value is string =>
+  typeof value === 'string' && value.length <= MAX_NAME_LENGTH;
+
+function SlowJoin() {
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), USUAL_JOIN_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return isSlow ? (
+    <Notice tone="warn" title="The owner’s machine has not answered yet">
+      <p>{STUN_ADVICE}</p>
+    </Notice>
+  ) : null;
+}
+
+export function Guest({ room, draft, iceServers }: Invitation) {
+  const [{ ranks }, change] = useSettings({ ranks: integer(2, 1, MAX_RANKS) });
+  const [name, setName] = usePreference('room-name', '', isName);
+  const { membership, inside, enter, job, wasStopped } = useMembership({ name: name.trim(), ranks });
+  const helpers = iceServers.map(({ urls }) => urls).join(', ');
+  return (
+    <Room
+      heading="You are invited to a room"
+      membership={membership}
+      job={job}
+      draft={draft}
+      title={`${languages[draft.language]} program`}
+      introduction={
+        <>
+          Read the program first. If you join, it runs here whenever the room’s owner presses Run. Machines
+          meet through <code>{new URL(room).host}</code>
+          {helpers && (
+            <>
+              , and connect with the help of <code>{helpers}</code>
+            </>
+          )}
+          . You can also <a href="#/room">open a room of your own</a>.
+        </>
+      }
+      controls={
+        <>
+          {!inside && (
+            <button type="button" class="button primary" onClick={() => enter({ room, draft, iceServers })}>
+              Join and run
+            </button>
+          )}
+          <Counter
+            label="Ranks here"
+            value={ranks}
+            min={1}
+            max={MAX_RANKS}
+            onChange={(ranks) => change({ ranks })}
+          />
+          <label class="field guest-name">
+            <span>Your name</span>
+            <input
+              type="text"
+              aria-label="Your name"
+              placeholder="optional"
+              maxLength={MAX_NAME_LENGTH}
+              value={name}
+              onInput={(event) => setName(event.currentTarget.value)}
+            />
+          </label>
+        </>
+      }
+    >
+      {inside && !inside.count && <SlowJoin />}
+      {wasStopped && <Notice>The room’s owner stopped the run.</Notice>}
+    </Room>
+  );
+}

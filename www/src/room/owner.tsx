@@ -1,0 +1,157 @@
+/** The page that opens a room for the editor's program, and says when it runs. */
+import { useRef, useState } from 'preact/hooks';
+import { newRoom } from 'tutti-mpi/webrtc';
+import { MAX_RANKS } from '../editor/draft.ts';
+import { useRunKeys } from '../editor/keys.ts';
+import { useOwnDraft } from '../editor/own.ts';
+import { integer, text, useSettings } from '../shell/settings.ts';
+import { CopyField, Counter, RunButton } from '../ui/controls.tsx';
+import { Failure, Notice } from '../ui/notice.tsx';
+import { iceServersIn, invitationLink } from './invitation.ts';
+import { Room } from './room.tsx';
+import { useMembership } from './use-membership.ts';
+
+const MAX_MACHINES = 16;
+const isLocal = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
+
+const SETTINGS = {
+  ranks: integer(2, 1, MAX_RANKS),
+  machines: integer(2, 2, MAX_MACHINES),
+  server: text(location.origin),
+  ice: text(''),
+};
+
+type Addresses = { server: string; ice: string };
+
+function Connection({ server, ice, onChange }: Addresses & { onChange(changes: Partial<Addresses>): void }) {
+  const [startsOpen] = useState(server !== location.origin || ice !== '');
+  const field = (name: keyof Addresses, label: string, value: string, help: string) => (
+    <label class="labelled">
+      <b>{label}</b>
+      <input
+        type="text"
+        aria-label={label}
+        spellcheck={false}
+        autocapitalize="off"
+        value={value}
+        onInput={(event) => onChange({ [name]: event.currentTarget.value })}
+      />
+      <span>{help}</span>
+    </label>
+  );
+  return (
+    <details class="card connection" open={startsOpen}>
+      <summary>Connection</summary>
+      <div>
+        {field(
+          'server',
+          'Server',
+          server,
+          'Any tutti serve. The machines meet there, and then talk directly.',
+        )}
+        {field(
+          'ice',
+          'STUN or TURN server',
+          ice,
+          'For machines on different networks: stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT. The link passes it on.',
+        )}
+      </div>
+    </details>
+  );
+}
+
+export function Owner() {
+  const shown = { draft: useOwnDraft().draft, title: 'Program', href: '#/editor' };
+  const [{ ranks, machines, server, ice }, change] = useSettings(SETTINGS);
+  const { membership, inside, enter, job } = useMembership({ name: '', ranks });
+  const [link, setLink] = useState('');
+  const [refusal, setRefusal] = useState<unknown>();
+  const last = useRef<{ settings: string; room: string }>(null);
+
+  /** A room that is opened again keeps its address, unless the links that are out would no longer fit it. */
+  function roomAddress(): string {
+    const settings = JSON.stringify([server, ice, shown.draft]);
+    if (last.current?.settings !== settings) last.current = { settings, room: newRoom(server) };
+    return last.current.room;
+  }
+
+  async function open() {
+    setRefusal(undefined);
+    try {
+      const { draft } = shown;
+      const [room, iceServers] = [roomAddress(), iceServersIn(ice)];
+      setLink(await invitationLink(room, draft, ice.trim()));
+      enter({ room, draft, iceServers, hosts: machines });
+    } catch (error) {
+      setRefusal(error);
+    }
+  }
+
+  const run = () => inside?.network && inside.requestRun();
+  useRunKeys(run);
+  return (
+    <Room
+      heading="One job on several machines"
+      membership={membership}
+      job={job}
+      draft={inside?.entry.draft ?? shown.draft}
+      title={shown.title}
+      introduction={
+        <>
+          Open a room with the program that <a href={shown.href}>the editor</a> shows, and pass its link on.
+          When all machines have joined, you can run it on them as one job.
+        </>
+      }
+      controls={
+        <>
+          {!inside && (
+            <button
+              type="button"
+              class="button primary"
+              onClick={({ detail: clicks }) => clicks > 1 || open()}
+            >
+              Open a room
+            </button>
+          )}
+          {inside?.network && (
+            <RunButton
+              label="Run"
+              running={inside.run !== undefined}
+              onRun={run}
+              onStop={() => inside.stop()}
+            />
+          )}
+          <Counter
+            label="Ranks here"
+            value={ranks}
+            min={1}
+            max={MAX_RANKS}
+            onChange={(ranks) => change({ ranks })}
+          />
+          {!inside && (
+            <Counter
+              label="Machines"
+              value={machines}
+              min={2}
+              max={MAX_MACHINES}
+              onChange={(machines) => change({ machines })}
+            />
+          )}
+        </>
+      }
+    >
+      <Failure error={refusal} />
+      {!inside && <Connection server={server} ice={ice} onChange={change} />}
+      {inside?.count && !inside.network && (
+        <Notice>
+          <p>
+            Open this link on the other machines.
+            {isLocal &&
+              ' It names localhost, so as it stands only other tabs of this machine can follow it. For others, serve the playground over HTTPS.'}
+          </p>
+          <CopyField label="Link" text={link} />
+        </Notice>
+      )}
+    </Room>
+  );
+}

@@ -1,0 +1,84 @@
+/** What a room's owner and its guests both see. */
+import type { ComponentChildren } from 'preact';
+import { Code } from '../editor/code.tsx';
+import { type Draft, textOf } from '../editor/draft.ts';
+import { Results } from '../editor/results.tsx';
+import type { Job } from '../editor/use-job.ts';
+import { Failure } from '../ui/notice.tsx';
+import { LeaveWarning } from './leave-warning.tsx';
+import { Machines } from './machines.tsx';
+import type { Membership } from './membership.ts';
+import { Trouble } from './trouble.tsx';
+
+interface Props {
+  heading: string;
+  /** The latest, which may be over. */
+  membership: Membership | undefined;
+  job: Job;
+  draft: Draft;
+  /** Names the program. */
+  title: string;
+  /** Shown until this machine is in the room. */
+  introduction: ComponentChildren;
+  controls: ComponentChildren;
+  children: ComponentChildren;
+}
+
+function Status({ membership: { network, count, run } }: { membership: Membership }) {
+  if (run === 'waiting') return <output class="status">The run starts when every machine is ready…</output>;
+  if (!network)
+    return (
+      <output class="status">
+        {count ? `${count.joined} of ${count.hosts} machines are here.` : 'Joining…'}
+      </output>
+    );
+  return (
+    <output class="status finished">
+      All {network.hosts} machines are here. This is machine {network.hostIndex}.
+    </output>
+  );
+}
+
+export function Room({ heading, membership, job, draft, title, introduction, controls, children }: Props) {
+  const inside = membership?.isOver === false ? membership : undefined;
+  const isOwner = membership?.entry.hosts !== undefined;
+  const consequence =
+    isOwner || inside?.network ? 'Leaving ends the room for everyone.' : 'Leaving gives up your place.';
+  return (
+    <div class="workbench room">
+      <div class="row">
+        <h1>{heading}</h1>
+        {inside && <Status membership={inside} />}
+      </div>
+      {!inside && <p class="muted">{introduction}</p>}
+      <div class="row">
+        {controls}
+        {inside && (
+          <div class="field push">
+            <span>{consequence}</span>
+            <button type="button" class="button" onClick={() => inside.leave()}>
+              Leave
+            </button>
+          </div>
+        )}
+      </div>
+      {inside && <LeaveWarning consequence={consequence} onLeave={() => inside.leave()} />}
+      {membership && <Trouble membership={membership} />}
+      {children}
+      {inside?.network ? <Machines reports={inside.reports} /> : <Failure error={inside?.buildError} />}
+      <div class="panes">
+        <div class="card">
+          <header>
+            <h2>{title}</h2>
+          </header>
+          <Code label="Program" language={draft.language} source={textOf(draft, draft.main)} />
+        </div>
+        <Results
+          job={job}
+          hint="The room’s owner gets the output and the trace of all ranks."
+          silence={isOwner ? undefined : 'The room’s owner has the output.'}
+        />
+      </div>
+    </div>
+  );
+}
