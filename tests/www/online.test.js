@@ -33,7 +33,9 @@ playground(['chromium'], (test) => {
     await tab.fill('Token', 'ours');
     await tab.sees('.sample', /\.\/life board\.csv 12 8 6.*board\.csv0,1\n.*life\.csv3,4\n/s);
 
-    await tab.write(EVEN_ROWS);
+    assert.deepEqual(await tab.texts('.marks li'), ['1-one-rank: 20', '2-even: 30', '3-uneven: 30']);
+
+    await tab.write(EVEN_ROWS.replace(/export default .*\{/, "$& console.error('given ' + mpi.args);"));
     await tab.press('Run samples');
     await tab.sees('.notice h2', /^The samples pass$/);
     assert.deepEqual(posts, []);
@@ -45,9 +47,17 @@ playground(['chromium'], (test) => {
       '3-unevenWA0 of 30',
     ]);
 
+    await tab.sees('.notice', /It fails secret\/\d on 2 ranks, in the group 3-uneven:.*That case is secret/s);
+    assert.deepEqual(await tab.texts('[aria-label="Output of"] option'), ['sample/1 on 2 ranks']);
+    assert.deepEqual(await tab.texts('.from-stderr pre'), Array(2).fill('given board.csv,12,8,6'));
+    await tab.press('All exercises');
+    await tab.sees('[href$=life]', /50 of 80 marks/);
+    await tab.page.click('[href$=life]');
+
     const folder = folderWith({ 'rows.js': exercise('life')['submissions/accepted/rows.js'] });
-    await (await tab.page.$('[type=file]')).uploadFile(join(folder, 'rows.js'));
+    await (await tab.page.waitForSelector('[type=file]')).uploadFile(join(folder, 'rows.js'));
     await tab.sees('.notice h2', /^Accepted: 80 of 80 marks$/);
+    await tab.sees('.notice', /about your rows\.js, not the text above/);
     await tab.press('All exercises');
     await tab.sees('[href$=life]', /Solved/);
 

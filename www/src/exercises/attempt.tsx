@@ -1,18 +1,18 @@
-/** The reader's solution to one exercise. Solutions are kept in the browser. */
+/** The reader's solution to one exercise, and what the judge makes of it. */
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Judgement } from 'tutti-mpi/judge';
 import { Code } from '../editor/code.tsx';
-import { isLanguage, type Language, languages } from '../editor/draft.ts';
 import { useRunKeys } from '../editor/keys.ts';
 import { compilerMarks } from '../editor/marks.ts';
 import { CompilerProgress } from '../editor/progress.tsx';
-import { usePreference, useStored } from '../storage.ts';
 import { RunButton, Segments } from '../ui/controls.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
+import { Printed } from './printed.tsx';
+import { HowToPrint, judgesStdout } from './printing.tsx';
 import type { Course, Exercise } from './types.ts';
 import { type Request, useJudging } from './use-judging.ts';
-import { Cases, Groups, Summary } from './verdicts.tsx';
-
-const isText = (value: unknown) => typeof value === 'string';
+import { useSolution } from './use-solution.ts';
+import { Cases, Groups, Remarks, Summary } from './verdicts.tsx';
 
 function Status({ progress, cases, total, remote }: ReturnType<typeof useJudging>) {
   if (remote) return <>Waiting for the server…</>;
@@ -39,54 +39,62 @@ function Upload({ onFiles }: { onFiles(files: File[]): void }) {
   );
 }
 
-export function Attempt({
-  course,
-  exercise,
-  onSolved,
-}: {
+function StartOver({ startOver, undoStartOver }: ReturnType<typeof useSolution>) {
+  const action = startOver ?? undoStartOver;
+  if (!action) return null;
+  // One button, so the keyboard's focus stays. A double click would undo itself.
+  return (
+    <button type="button" class="button small" onClick={({ detail: clicks }) => clicks > 1 || action()}>
+      {startOver ? 'Start over' : 'Bring my text back'}
+    </button>
+  );
+}
+
+interface Props {
   course: Course;
   exercise: Exercise;
-  onSolved(): void;
-}) {
-  const offered: Language[] = (['js', 'c', 'cpp'] as const).filter((name) =>
-    exercise.languageCodes.includes(name === 'js' ? 'javascript' : name),
-  );
-  const { attachments } = exercise;
-  const usual = offered.find((name) => `starter.${name}` in attachments) ?? offered[0] ?? 'c';
-  const [preferred, setLanguage] = usePreference<Language>('exercise-language', usual, isLanguage);
-  const language = offered.includes(preferred) ? preferred : usual;
-  const starter =
-    attachments[`starter.${language}`] ?? (language === 'cpp' ? attachments['starter.c'] : '') ?? '';
-  const [source, setSource, problem] = useStored(`solution:${exercise.name}:${language}`, starter, isText);
+  /** Hears of each judgement of all the cases. */
+  onJudged(judgement: Judgement): void;
+}
+
+export function Attempt({ course, exercise, onJudged }: Props) {
+  const solution = useSolution(exercise);
+  const { language, source } = solution;
   const file = `solution.${language}`;
 
   const [request, setRequest] = useState<Request>();
   const outcome = useJudging(course, exercise, request);
   const { judgement, cases, error, judging } = outcome;
-  const start = (samplesOnly: boolean) => setRequest({ solution: { file, source }, samplesOnly });
+  const start = (samplesOnly: boolean, uploads?: File[]) =>
+    setRequest({ file, source, uploads, samplesOnly });
   const triesSamples = course.submit !== undefined && exercise.samples.length > 0;
   useRunKeys(() => start(triesSamples));
   useEffect(() => {
-    if (judgement?.verdict === 'AC' && !request?.samplesOnly) onSolved();
+    if (judgement && !request?.samplesOnly) onJudged(judgement);
   }, [judgement]);
+
+  // A failure stays while the reader mends it. Nothing else stays under code that it is not about.
+  const isCurrent = request?.file === file && request.source === source;
+  const isMending = request?.file === file && !request.uploads && judgement?.verdict !== 'AC';
+  const shown = isCurrent || isMending ? judgement : undefined;
 
   const diagnostics = `${judgement?.message ?? ''}\n${judgement?.warnings ?? ''}`;
   const marks = useMemo(() => compilerMarks(diagnostics, file), [diagnostics, file]);
-  const isJudgedText = request && 'source' in request.solution && request.solution.source === source;
+  const howToPrint = <HowToPrint exercise={exercise} language={language} />;
   return (
     <div class="stack">
-      {problem && <Notice tone="warn">{problem}</Notice>}
+      {solution.problem && <Notice tone="warn">{solution.problem}</Notice>}
       <div class="card solution">
         <header>
           <Segments
             label="Language"
             value={language}
-            options={Object.fromEntries(offered.map((name) => [name, languages[name]]))}
-            onChange={setLanguage}
+            options={solution.options}
+            onChange={solution.setLanguage}
           />
           <output class="muted push">{judging && <Status {...outcome} />}</output>
           {triesSamples && (
-            <button type="button" class="button" onClick={() => start(true)}>
+            <button type="button" class="button" onClick={({ detail: clicks }) => clicks > 1 || start(true)}>
               Run samples
             </button>
           )}
@@ -98,25 +106,35 @@ export function Attempt({
           />
         </header>
         <Code
-          documentId={`solution:${exercise.name}:${language}`}
+          documentId={solution.id}
           label="Solution"
           language={language}
           source={source}
-          onChange={setSource}
-          marks={isJudgedText ? marks : undefined}
+          onChange={solution.setSource}
+          marks={isCurrent && !request.uploads ? marks : undefined}
         />
+        <footer>
+          {howToPrint}
+          <StartOver {...solution} />
+        </footer>
       </div>
-      {course.submit && (
-        <Upload onFiles={(uploads) => setRequest({ solution: { uploads }, samplesOnly: false })} />
-      )}
-      <Failure error={error} />
-      <div aria-live="polite">
-        {judgement && (
-          <Summary judgement={judgement} samplesOnly={request?.samplesOnly} practice={!course.submit} />
+      {course.submit && <Upload onFiles={(uploads) => start(false, uploads)} />}
+      <div class="stack outcome" aria-live="polite">
+        <Failure error={error} />
+        {shown && request && (
+          <Summary
+            judgement={shown}
+            request={request}
+            practice={!course.submit}
+            outdated={!isCurrent}
+            advice={judgesStdout(exercise) && howToPrint}
+          />
         )}
       </div>
-      {judgement?.groups && <Groups groups={judgement.groups} />}
-      {cases.length > 0 && <Cases cases={cases} />}
+      {shown && <Remarks judgement={shown} />}
+      {isCurrent && shown?.groups && <Groups groups={shown.groups} />}
+      {shown && <Printed exercise={exercise} cases={cases} />}
+      {isCurrent && cases.length > 0 && <Cases cases={cases} />}
     </div>
   );
 }

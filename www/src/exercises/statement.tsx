@@ -4,6 +4,7 @@ import { download } from '../ui/download.ts';
 import { bytes } from '../ui/format.ts';
 import { Markdown } from './markdown.tsx';
 import type { Exercise } from './types.ts';
+import { groupName, marks } from './verdicts.tsx';
 
 type Content = ProblemFiles[string];
 
@@ -57,8 +58,23 @@ function Sample({ sample, exercise }: { sample: Exercise['samples'][number]; exe
   );
 }
 
+function Marks({ groups }: { groups: NonNullable<Exercise['groups']> }) {
+  return (
+    <>
+      <h2>Marks by group of secret cases</h2>
+      <ul class="marks">
+        {groups.map(({ name, maxScore }) => (
+          <li key={name}>
+            {groupName(name)}: {maxScore === undefined ? 'no limit' : marks(maxScore)}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
 export function Statement({ exercise }: { exercise: Exercise }) {
-  const { statement, statementFormat, statementFiles = {}, samples, attachments } = exercise;
+  const { statement, statementFormat, statementFiles = {}, samples, attachments, groups } = exercise;
   const documents = Object.entries(statementFiles).filter(([name]) => name.endsWith('.pdf'));
   const handouts = [...documents, ...Object.entries(attachments)];
   return (
@@ -78,6 +94,7 @@ export function Statement({ exercise }: { exercise: Exercise }) {
           </div>
         </>
       )}
+      {groups && groups.length > 0 && <Marks groups={groups} />}
       {samples.map((sample) => (
         <Sample key={sample.name} sample={sample} exercise={exercise} />
       ))}

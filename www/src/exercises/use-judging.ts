@@ -6,11 +6,12 @@ import { clangUrl } from '../editor/progress.tsx';
 import { useAsync } from '../ui/use-async.ts';
 import type { Course, Exercise } from './types.ts';
 
-/** The editor's text under a name, or files of the reader's own, which only a server takes. */
-export type Solution = { file: string; source: string } | { uploads: File[] };
-
 export interface Request {
-  solution: Solution;
+  /** The editor's text at that moment, and the name under which it is judged. */
+  file: string;
+  source: string;
+  /** Files of the reader's own, in the place of that text. Only a server takes them. */
+  uploads: File[] | undefined;
   samplesOnly: boolean;
 }
 
@@ -27,11 +28,12 @@ export function useJudging(course: Course, exercise: Exercise, request: Request 
   useEffect(() => () => void judge.close(), []);
   const [seen, setSeen] = useState<Seen>({ cases: [] });
 
-  function judgeNow({ solution, samplesOnly }: Request, signal: AbortSignal): Promise<Judgement> | undefined {
-    if ('source' in solution && exercise.package && (samplesOnly || !course.submit)) {
+  function judgeNow(request: Request, signal: AbortSignal): Promise<Judgement> | undefined {
+    const { file, source, uploads, samplesOnly } = request;
+    if (!uploads && exercise.package && (samplesOnly || !course.submit)) {
       return judge.judge(
         exercise.package,
-        { [solution.file]: solution.source },
+        { [file]: source },
         {
           signal,
           samplesOnly,
@@ -41,8 +43,7 @@ export function useJudging(course: Course, exercise: Exercise, request: Request 
       );
     }
     setSeen({ cases: [], remote: true });
-    const files = 'source' in solution ? [new File([solution.source], solution.file)] : solution.uploads;
-    return course.submit?.(exercise.name, files, samplesOnly, signal);
+    return course.submit?.(exercise.name, uploads ?? [new File([source], file)], samplesOnly, signal);
   }
 
   const { value, error, busy } = useAsync(

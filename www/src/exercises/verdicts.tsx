@@ -3,6 +3,7 @@ import type { ComponentChildren } from 'preact';
 import type { CaseResult, Judgement, Verdict } from 'tutti-mpi/judge';
 import { bytes, whole } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
+import type { Request } from './use-judging.ts';
 
 const names: Record<Verdict, string> = {
   AC: 'Accepted',
@@ -17,46 +18,81 @@ const names: Record<Verdict, string> = {
   RULE: 'Rule broken',
 };
 
-const marks = (score: number) => score.toLocaleString('en', { maximumFractionDigits: 2 });
-const outOf = (score: number, most: number | undefined) =>
+export const marks = (score: number) => score.toLocaleString('en', { maximumFractionDigits: 2 });
+export const outOf = (score: number, most: number | undefined) =>
   most === undefined ? marks(score) : `${marks(score)} of ${marks(most)}`;
 
-function Quoted({ title, text = '' }: { title: string; text: string | undefined }) {
-  if (text.trim() === '') return null;
+export const groupName = (name: string) => name.replace(/^secret\//, '');
+
+/** As in "sample/1 on 4 ranks". */
+export function nameCase({ name, ranks, threads }: CaseResult): string {
+  const count = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+  return `${name} on ${count(ranks, 'rank')}${threads === undefined ? '' : ` of ${count(threads, 'thread')}`}`;
+}
+
+function FailedCase({ result, advice }: { result: CaseResult; advice: ComponentChildren }) {
+  const { group, verdict, byRank } = result;
   return (
     <>
-      <p class="muted">{title}</p>
-      <pre>{text.trimEnd()}</pre>
+      <p>
+        It fails <b>{nameCase(result)}</b>
+        {group && `, in the group ${groupName(group)}`}:
+      </p>
+      <pre>{result.message}</pre>
+      {!byRank && <p class="muted">That case is secret, and so is what your program printed on it.</p>}
+      {verdict === 'WA' && byRank?.some(({ stdout }) => stdout) && advice}
     </>
   );
 }
 
 export function Summary(props: {
   judgement: Judgement;
-  samplesOnly: boolean | undefined;
+  request: Request;
   practice: boolean;
+  /** Whether the text has been edited since. */
+  outdated: boolean;
+  /** For a wrong answer, which may come of printing in the wrong place. */
+  advice: ComponentChildren;
 }) {
-  const { verdict, message, cases, total, score, maxScore, warnings, notes } = props.judgement;
+  const { verdict, message, cases, total, score, maxScore } = props.judgement;
+  const { samplesOnly, uploads } = props.request;
   const failed = cases.find((result) => result.verdict !== 'AC');
-  const shown = failed ?? cases.findLast(({ secret }) => !secret);
   const passed = verdict === 'AC';
-  const title = passed && props.samplesOnly ? 'The samples pass' : names[verdict];
+  const name = passed && samplesOnly ? 'The samples pass' : names[verdict];
+  const title = score === undefined ? name : `${name}: ${outOf(score, maxScore)} marks`;
+  const tone = passed ? 'good' : score ? 'warn' : 'bad';
   return (
-    <Notice
-      tone={passed ? 'good' : score ? 'warn' : 'bad'}
-      title={score === undefined ? title : `${title}: ${outOf(score, maxScore)} marks`}
-    >
-      {!passed && <pre>{message}</pre>}
-      {passed && props.samplesOnly && <p>Submit to have the secret cases judged too.</p>}
-      {passed && !props.samplesOnly && (
+    <Notice {...(props.outdated ? { title: `Before your edit: ${title}` } : { title, tone })}>
+      {uploads && <p>This is about your {uploads.map(({ name }) => name).join(', ')}, not the text above.</p>}
+      {failed ? <FailedCase result={failed} advice={props.advice} /> : !passed && <pre>{message}</pre>}
+      {passed && samplesOnly && <p>Submit to have the secret cases judged too.</p>}
+      {passed && !samplesOnly && (
         <p>
           All {total} cases pass. {props.practice && 'A verdict in your own browser is practice.'}
         </p>
       )}
-      <Quoted title={`On ${shown?.name} it printed:`} text={`${shown?.stdout ?? ''}${shown?.stderr ?? ''}`} />
-      <Quoted title="The compiler warns:" text={warnings} />
-      <Quoted title="About your files:" text={notes?.join('\n')} />
     </Notice>
+  );
+}
+
+/** What the judge said beside its verdict. */
+export function Remarks({ judgement: { warnings, notes, cases } }: { judgement: Judgement }) {
+  const remarks = {
+    'The compiler warns': warnings,
+    'The strict checks warn': cases.find((result) => result.warnings)?.warnings,
+    'About your files': notes?.join('\n'),
+  };
+  return (
+    <>
+      {Object.entries(remarks).map(
+        ([title, text]) =>
+          text?.trim() && (
+            <Notice key={title} tone="warn" title={title}>
+              <pre>{text.trimEnd()}</pre>
+            </Notice>
+          ),
+      )}
+    </>
   );
 }
 
@@ -80,7 +116,8 @@ function Table({
 }) {
   return (
     <div class="card">
-      <div class="scroll">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <section class="scroll" aria-label={`Results by ${columns[0]?.toLowerCase()}`} tabIndex={0}>
         <table class={`table ${kind}`}>
           <thead>
             <tr>
@@ -91,7 +128,7 @@ function Table({
           </thead>
           <tbody>{children}</tbody>
         </table>
-      </div>
+      </section>
     </div>
   );
 }
@@ -101,7 +138,7 @@ export function Groups({ groups }: { groups: NonNullable<Judgement['groups']> })
     <Table kind="groups" columns={['Group', 'Verdict', 'Marks']}>
       {groups.map(({ name, verdict, score, maxScore }) => (
         <tr key={name}>
-          <td>{name.replace(/^secret\//, '')}</td>
+          <td>{groupName(name)}</td>
           <VerdictCell verdict={verdict} />
           <td>{outOf(score, maxScore)}</td>
         </tr>

@@ -10,8 +10,9 @@ import { firstParagraph, Markdown } from './markdown.tsx';
 import { TokenNeeded } from './server.ts';
 import { Statement } from './statement.tsx';
 import type { Course, Listed } from './types.ts';
+import { type Progress, useProgress } from './use-progress.ts';
+import { outOf } from './verdicts.tsx';
 
-const isList = (value: unknown): value is string[] => Array.isArray(value);
 const isText = (value: unknown) => typeof value === 'string';
 
 function TokenForm({ wrong, onToken }: { wrong: boolean; onToken(token: string): void }) {
@@ -34,7 +35,16 @@ function TokenForm({ wrong, onToken }: { wrong: boolean; onToken(token: string):
   );
 }
 
-function List({ course, solved }: { course: Course; solved: string[] }) {
+function Standing({ listed: { name, maxScore }, progress }: { listed: Listed; progress: Progress }) {
+  const best = progress.bestScores.get(name);
+  // Where a validator gives the scores, an accepted solution may lack marks.
+  const isShort = best !== undefined && maxScore !== undefined && best < maxScore;
+  if (isShort) return <span class="verdict tone-warn push">{outOf(best, maxScore)} marks</span>;
+  if (progress.solved.includes(name)) return <span class="verdict tone-good push">Solved</span>;
+  return maxScore === undefined ? null : <span class="muted push">{maxScore} marks</span>;
+}
+
+function List({ course, progress }: { course: Course; progress: Progress }) {
   return (
     <>
       <div>
@@ -48,18 +58,14 @@ function List({ course, solved }: { course: Course; solved: string[] }) {
         </p>
       </div>
       <div class="exercises">
-        {course.problems.map(({ name, title, statement, statementFormat, maxScore }) => (
-          <a key={name} class="card padded" href={`#/exercises/${encodeURIComponent(name)}`}>
+        {course.problems.map((listed) => (
+          <a key={listed.name} class="card padded" href={`#/exercises/${encodeURIComponent(listed.name)}`}>
             <div class="row">
-              <h2>{title}</h2>
-              {solved.includes(name) ? (
-                <span class="verdict tone-good push">Solved</span>
-              ) : (
-                maxScore !== undefined && <span class="muted push">{maxScore} marks</span>
-              )}
+              <h2>{listed.title}</h2>
+              <Standing listed={listed} progress={progress} />
             </div>
-            {statementFormat !== 'latex' && (
-              <Markdown class="muted teaser" text={firstParagraph(statement)} />
+            {listed.statementFormat !== 'latex' && (
+              <Markdown class="muted teaser" text={firstParagraph(listed.statement)} />
             )}
           </a>
         ))}
@@ -68,7 +74,7 @@ function List({ course, solved }: { course: Course; solved: string[] }) {
   );
 }
 
-function Problem({ course, listed, onSolved }: { course: Course; listed: Listed; onSolved(): void }) {
+function Problem({ course, listed, progress }: { course: Course; listed: Listed; progress: Progress }) {
   const { value: exercise, error } = useAsync(() => course.open(listed.name), []);
   return (
     <>
@@ -80,7 +86,11 @@ function Problem({ course, listed, onSolved }: { course: Course; listed: Listed;
       {exercise && (
         <div class="exercise">
           <Statement exercise={exercise} />
-          <Attempt course={course} exercise={exercise} onSolved={onSolved} />
+          <Attempt
+            course={course}
+            exercise={exercise}
+            onJudged={(judgement) => progress.record(listed.name, judgement)}
+          />
         </div>
       )}
     </>
@@ -88,12 +98,17 @@ function Problem({ course, listed, onSolved }: { course: Course; listed: Listed;
 }
 
 function Exercises({ course, item }: { course: Course; item: string }) {
-  // Practice at the same address solves none of a teacher's problems.
-  const [solved, setSolved] = useStored<string[]>(course.submit ? 'solved-online' : 'solved', [], isList);
+  const progress = useProgress(course);
   const listed = course.problems.find(({ name }) => encodeURIComponent(name) === item);
-  if (!listed) return <List course={course} solved={solved} />;
-  const onSolved = () => setSolved((latest) => [...new Set([...latest, listed.name])]);
-  return <Problem key={item} course={course} listed={listed} onSolved={onSolved} />;
+  if (listed) return <Problem key={item} course={course} listed={listed} progress={progress} />;
+  return (
+    <>
+      {item && (
+        <Notice tone="warn">There is no exercise at that address. These are all that there are.</Notice>
+      )}
+      <List course={course} progress={progress} />
+    </>
+  );
 }
 
 export function View({ item }: Route) {
