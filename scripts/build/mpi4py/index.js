@@ -14,11 +14,11 @@ export const MPI4PY_VERSION = '4.1.2';
 const SDIST_SHA256 = '56860286dc45f20e8821e93cb06669e30462348bf866f685553fa4b712d58d02';
 /** That of the Pyodide in package.json. */
 const PYTHON_VERSION = '3.14';
-const TOOLS = [`python=${PYTHON_VERSION}`, 'pip', 'setuptools', 'cython=3.1', 'lld=22'];
+const TOOLS = [`python=${PYTHON_VERSION}`, 'pip', 'setuptools', 'cython=3.1'];
 const PYCONFIG = join(root, 'scripts/build/mpi4py/pyconfig.h');
 
 const COMPILE = [
-  ...['--target=wasm32-unknown-emscripten', '-nostdlibinc', '-O1', '-fPIC', '-fvisibility=hidden', '-fwrapv'],
+  ...['--target=wasm32-unknown-emscripten', '-nostdlibinc', '-O2', '-fPIC', '-fvisibility=hidden', '-fwrapv'],
   // That pass takes minutes on the module's start-up function, and Cython writes no irreducible loop.
   ...['-mllvm', '-wasm-disable-fix-irreducible-control-flow-pass'],
   ...['-w', '-DNDEBUG', '-DHAVE_PYMPICONF_H'],
@@ -29,8 +29,8 @@ const LINK = ['-shared', '--experimental-pic', '--unresolved-symbols=import-dyna
 
 export const pythonTools = () => installed(`python-${PYTHON_VERSION}`, TOOLS);
 
-/** @param {string} name @param {string[]} args @param {string} cwd */
-const tool = (name, args, cwd) => promisify(execFile)(join(pythonTools(), 'bin', name), args, { cwd });
+/** @param {string[]} args @param {string} cwd */
+const python = (args, cwd) => promisify(execFile)(join(pythonTools(), 'bin/python'), args, { cwd });
 
 /** The folder of the unpacked source distribution. */
 export function mpi4pySources() {
@@ -39,8 +39,8 @@ export function mpi4pySources() {
     await inScratch(draft, async (work) => {
       writeFileSync(join(work, 'wanted.txt'), `mpi4py==${MPI4PY_VERSION} --hash=sha256:${SDIST_SHA256}\n`);
       const download = 'download -q --no-deps --no-binary mpi4py --no-build-isolation -r wanted.txt';
-      await tool('python', ['-m', 'pip', ...download.split(' ')], work);
-      await tool('python', ['-m', 'tarfile', '-e', `${name}.tar.gz`], work);
+      await python(['-m', 'pip', ...download.split(' ')], work);
+      await python(['-m', 'tarfile', '-e', `${name}.tar.gz`], work);
       renameSync(join(work, name), draft);
     });
   });
@@ -68,6 +68,17 @@ function configuration(sources, header) {
   );
 }
 
+/** With the wasm build of LLD, since a native one would bring 200 MB of its own. @param {Uint8Array} object */
+async function link(object) {
+  const { commands } = await import('@yowasp/clang');
+  const files = await commands['wasm-ld'](
+    [...LINK, 'MPI.o', '-o', 'MPI.so'],
+    { 'MPI.o': object },
+    { fetchProgress() {} },
+  );
+  return /** @type {Uint8Array} */ (files?.['MPI.so']);
+}
+
 /** @param {string} sources @param {string} header @param {string} output */
 function compileExtension(sources, header, output) {
   return inScratch(output, async (work) => {
@@ -77,14 +88,14 @@ function compileExtension(sources, header, output) {
     cpSync(PYCONFIG, join(work, 'include/pyconfig.h'));
     writeFileSync(join(work, 'include/mpi.h'), header);
     writeFileSync(join(work, 'include/pympiconf.h'), configuration(sources, header));
-    await tool('python', ['conf/cythonize.py', 'src/mpi4py/MPI.pyx', '-o', join(work, 'MPI.c')], sources);
+    await python(['conf/cythonize.py', 'src/mpi4py/MPI.pyx', '-o', join(work, 'MPI.c')], sources);
     const system = ['libc/musl/arch/emscripten', 'libc/musl/arch/generic', 'libc/musl/include', '../include'];
     const includes = [
       ...['include', join(sources, 'src'), join(sources, 'src/lib-mpi')].map((path) => `-I${path}`),
       ...system.map((path) => `-isystem${join(upstream(), path)}`),
     ];
     await llvm('clang', [...COMPILE, ...includes, '-c', 'MPI.c'], work);
-    await tool('wasm-ld', [...LINK, 'MPI.o', '-o', output], work);
+    writeFileSync(output, await link(readFileSync(join(work, 'MPI.o'))));
   });
 }
 
