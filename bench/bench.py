@@ -1,4 +1,4 @@
-"""mpi4py's calls, by the method of bench.c: bench.py SECONDS_PER_CASE buffers|objects"""
+"""mpi4py's calls, by the method of bench.c: bench.py SECONDS_PER_CASE"""
 
 import sys
 
@@ -6,6 +6,7 @@ import numpy as np
 from mpi4py import MPI
 
 BATCHES = 5
+WARM_UP_SECONDS = 0.02
 DOUBLES = (1, 1024, 131072)
 
 comm = MPI.COMM_WORLD
@@ -47,7 +48,7 @@ def buffer_cases(n):
         step(0)
         step(1)
         assert rank != 0 or np.array_equal(into[: len(expected)], expected), name
-        yield f"{name} {8 * n}", step
+        yield f"{name.capitalize()} {8 * n}", step
 
 
 def object_cases(kind, payload, value):
@@ -79,22 +80,20 @@ def batch(step, steps):
 
 
 def measure(label, step, seconds):
+    """Gives each batch's microseconds for a call."""
     steps, slow = 2, 0
     # Two long batches in a row end the calibration, so that one cold batch cannot.
     while slow < 2:
         slow = slow + 1 if batch(step, steps) >= seconds / BATCHES / 2 else 0
         steps *= 1 if slow else 2
-    legs = 2 if label.startswith("pingpong") else 1
-    figures = [batch(step, steps) / steps / legs * 1e6 for _ in range(BATCHES)]
-    if rank == 0:
-        print("\n".join(f"{label} {figure:.4f}" for figure in figures))
+    legs = 2 if label.lower().startswith("pingpong") else 1
+    return [batch(step, steps) / steps / legs * 1e6 for _ in range(BATCHES)]
 
 
-def cases_of(kind):
-    if kind == "buffers":
-        for n in DOUBLES:
-            yield from buffer_cases(n)
-        return
+def all_cases():
+    """The labels of buffer calls start with a capital, as their methods do."""
+    for n in DOUBLES:
+        yield from buffer_cases(n)
     yield "allreduce_number 8", lambda _: comm.allreduce(1.5)
     yield from object_cases("dict", 32, {"step": 1, "label": "frame", "scale": 0.5, "done": False})
     yield from object_cases("list", 8192, [index / 3 for index in range(1024)])
@@ -102,5 +101,10 @@ def cases_of(kind):
 
 
 assert size == 2, "the benchmark needs 2 ranks"
-for label, step in cases_of(sys.argv[2]):
-    measure(label, step, float(sys.argv[1]))
+# While a browser or Node compiles the hot code anew, its threads take the ranks' cores.
+for label, step in all_cases():
+    measure(label, step, WARM_UP_SECONDS)
+for label, step in all_cases():
+    for figure in measure(label, step, float(sys.argv[1])):
+        if rank == 0:
+            print(f"{label} {figure:.4f}")

@@ -214,13 +214,16 @@ export const parts = {
   },
 
   async python({ places, rounds, args: [seconds] }) {
-    const tables = [];
-    for (const kind of ['buffers', 'objects']) {
-      const args = [seconds, kind];
-      const ours = inEach(places, 'Python', (place) => place.tutti('bench.py', 2, args));
-      const runs = await alternate({ [NATIVE]: native('bench.py', 2, args), ...ours }, rounds);
-      tables.push(...besideNative(`bench.py, ${kind}, 2 ranks`, runs));
-    }
+    const ours = inEach(places, 'Python', (place) => place.tutti('bench.py', 2, [seconds]));
+    const runs = await alternate({ [NATIVE]: native('bench.py', 2, [seconds]), ...ours }, rounds);
+    const tables = Object.entries({ buffers: /^[A-Z]/, objects: /^[a-z]/ }).flatMap(([kind, labels]) => {
+      const ofKind = (cases) =>
+        Object.fromEntries(Object.entries(cases).filter(([name]) => labels.test(name)));
+      return besideNative(
+        `bench.py, ${kind}, 2 ranks`,
+        mapValues(runs, (each) => each.map(ofKind)),
+      );
+    });
     const starts = await alternate(
       inEach(places, '', (place) => place.warmPython()),
       rounds,

@@ -8,15 +8,15 @@ const PROGRAMS = { plain: PLAIN, numpy: `import numpy\n${PLAIN}` };
 
 export async function measure(wheels) {
   const lines = [];
+  const world = await createWorld({ ranks: RANKS });
   for (const [name, python] of Object.entries(PROGRAMS)) {
-    const world = await createWorld({ ranks: RANKS });
-    for (const job of [1, 2, 3]) {
+    for (const job of [1, 2]) {
       const start = performance.now();
       await world.run({ python, wheels, pyodideUrl });
       lines.push(`${name}_job ${job} ${(performance.now() - start).toFixed(1)}`);
     }
-    await world.close();
   }
+  await world.close();
   return lines.join('\n');
 }
 
