@@ -28,11 +28,14 @@ playground(['chromium'], (test) => {
 
   test('captions fit the number of ranks, and 16 ranks still show numbers', async (tab) => {
     await tab.open('#/collectives?ranks=6');
-    await tab.sees('footer', /6 is not a power of two, so 2 ranks hand .* other 4 .* Ranks 1, then 2 apart/);
+    await tab.sees(
+      'footer',
+      /6 is not a power of two, so 2 ranks hand .* other 4 .* distance of 1, then 2, swap/,
+    );
     await tab.choose('Call', 'bcast');
     await tab.sees('footer', /at most doubles/);
     await tab.open('#/collectives?ranks=16&round=99');
-    await tab.sees('footer', /B\. Ranks 1, then 2, then 4, then 8 apart/);
+    await tab.sees('footer', /B\. Ranks pair up at a distance of 1, then 2, then 4, then 8,/);
     const fits = await tab.page.$$eval('.after .cell', (cells) =>
       cells.map((cell) => {
         const [text, box] = ['text', 'rect'].map((part) => cell.querySelector(part).getBoundingClientRect());

@@ -1,40 +1,51 @@
-// Describes a type to the page, and then really gathers with it. The page adds `declare`, the reader's code.
+// Describes a type to the page, and then really gathers with it. The page adds `declare`, the reader's code, and
+// `predefined`, which gives the names that the reader may use. Each stage is emitted, so that it is shown even if the
+// next one fails.
 export default function explore(comm, mpi) {
-  const { resize, extent, count, step } = mpi.args;
-  const declared = declare(comm.size, mpi.types);
-  const { rows, columns, order, of: element } = declared.array;
-  if (
-    ![rows, columns].every((n) => Number.isInteger(n) && n >= 1 && n <= 64) ||
-    !(element?.extent >= 1 && element.extent <= 256)
-  ) {
-    throw new RangeError('array needs 1 to 64 rows and columns, and as `of` a type of 1 to 256 bytes');
+  const { resize, extent, counts, displs, limits } = mpi.args;
+  const tell = (stage) => comm.rank === 0 && mpi.emit(stage);
+  const { type: declared, array } = declare(comm.size, predefined(mpi.types));
+  if (!declared?.runs)
+    throw new TypeError('declare a datatype named type, as in: const type = vector(2, 1, 4, MPI_INT);');
+
+  /** Nothing, if there are too many to draw. */
+  function runsOf(type, count) {
+    const runs = type.runs({ count, limit: limits.runs + 1 });
+    return runs.length > limits.runs ? undefined : runs;
   }
-  if (!declared.type?.runs) throw new TypeError('type must be a datatype, such as vector(2, 1, 4, i32)');
+  function describe(type) {
+    const { size, lb, extent, trueLb, trueExtent } = type;
+    return { size, lb, extent, trueLb, trueExtent, runs: runsOf(type, 1) };
+  }
+  const type = resize ? mpi.types.resized(declared, 0, extent) : declared;
+  tell({ item: { declared: describe(declared), type: describe(type) } });
+  comm.barrier();
+  if (array === undefined || !counts) return;
 
-  const type = resize ? mpi.types.resized(declared.type, 0, extent) : declared.type;
-  const runs = type.runs({ count, limit: 1001 });
-  const first = Math.min(0, ...runs.map(({ offset }) => offset));
-  const end = Math.max(0, ...runs.map(({ offset, length }) => offset + length));
-  if (runs.length > 1000 || end - first > 2 ** 20)
-    throw new RangeError('a part may have 1,000 runs within 1 MiB here');
-
-  const array = { rows, columns, byColumns: order === 'fortran', cell: element.extent };
-  if (comm.rank === 0) mpi.emit({ array, declared: describe(declared.type), type: describe(type), runs });
+  const { rows, columns, order = 'c', of: element } = Object(array);
+  if (
+    ![rows, columns, element?.extent].every((n) => Number.isInteger(n) && n >= 1) ||
+    !['c', 'fortran'].includes(order)
+  ) {
+    throw new TypeError(
+      "array needs whole numbers of rows and columns, the type of an element, and perhaps the order 'c' or 'fortran', as in: const array = { rows: 6, columns: 6, of: MPI_INT };",
+    );
+  }
+  const bytes = rows * columns * element.extent;
+  const parts = counts.map((count) => runsOf(type, count));
+  const edges = parts.flatMap((runs = []) => runs.flatMap(({ offset, length }) => [offset, offset + length]));
+  const [first, end] = [Math.min(0, ...edges), Math.max(0, ...edges)];
+  if (parts.includes(undefined) || Math.max(bytes, end - first) > limits.bytes)
+    return tell({ tooLarge: true });
+  tell({ layout: { array: { rows, columns, byColumns: order === 'fortran', cell: element.extent }, parts } });
   comm.barrier();
 
   // Every byte that a rank sends is its number plus one, so the result shows where each part landed.
   const send = new Uint8Array(end - first).fill(comm.rank + 1);
-  const recv = new ArrayBuffer(rows * columns * element.extent);
-  const counts = new Array(comm.size).fill(count);
-  const displs = counts.map((_, rank) => rank * step);
+  const recv = new ArrayBuffer(bytes);
   comm.gatherInto(
-    mpi.view(send.buffer, type, { count, offset: -first }),
+    mpi.view(send.buffer, type, { count: counts[comm.rank], offset: -first }),
     mpi.parts(recv, { counts, displs, type }),
   );
   return comm.rank === 0 ? new Uint8Array(recv) : undefined;
-}
-
-function describe(type) {
-  const { size, lb, extent, trueLb, trueExtent } = type;
-  return { size, lb, extent, trueLb, trueExtent, runs: type.runs({ limit: 1000 }) };
 }

@@ -86,7 +86,9 @@ const catalogue = {
     about: 'Every rank gets every rank’s element.',
     algorithms: {
       ring: 'Each rank passes on the part that it received last.',
-      recursive_doubling: folding((size) => `Ranks ${distances(size)} apart swap all that they have.`),
+      recursive_doubling: folding(
+        (size) => `Ranks pair up at a distance of ${distances(size)}, and swap all that they have.`,
+      ),
       bruck: (size) =>
         `Each rank sends to the one ${distances(size)} before it, round a circle, what that one lacks. No rank has to wait, however many there are.`,
       linear: 'Each rank sends its part straight to every other.',
@@ -120,7 +122,8 @@ const catalogue = {
     reduces: true,
     algorithms: {
       recursive_doubling: folding(
-        (size) => `Ranks ${distances(size)} apart swap their partial results, and both combine them.`,
+        (size) =>
+          `Ranks pair up at a distance of ${distances(size)}, swap their partial results, and combine them.`,
       ),
       ring: 'Pieces go round a ring twice: once to be combined, and once to be handed out.',
       rabenseifner: folding(

@@ -1,6 +1,7 @@
 /** The explorer's two kinds of picture: bytes along a ruler, and the root's buffer as an array. */
 import { clamp, range } from '../ui/format.ts';
 import { rankColour } from '../ui/rank.tsx';
+import { Scroller } from '../ui/scroller.tsx';
 import { useSize } from '../ui/use-size.ts';
 import { CLASH, type Gather, type Run } from './gather.ts';
 
@@ -19,6 +20,10 @@ export interface Strip {
 const LABEL = 62;
 const TOP = 26;
 const PITCH = 46;
+/** The width of a character in a ruler's text. */
+const GLYPH = 6.2;
+
+export const MOST_CELLS_ACROSS = 100;
 
 /** With `buffer`, its bytes are shaded, and data outside it is red. */
 export function Ruler({ label, strips, buffer }: { label: string; strips: Strip[]; buffer?: number }) {
@@ -29,9 +34,10 @@ export function Ruler({ label, strips, buffer }: { label: string; strips: Strip[
     ),
   );
   const [first, last] = [Math.min(0, ...edges), Math.max(buffer ?? 1, ...edges)];
-  const scale = Math.max(1, width - LABEL - 14) / (last - first);
+  const numeral = 1.2 * GLYPH * Math.max(String(first).length, String(last).length);
+  const scale = Math.max(1, width - LABEL - numeral / 2 - 3) / (last - first);
   const x = (byte: number) => LABEL + (byte - first) * scale;
-  const tick = 2 ** Math.max(0, Math.ceil(Math.log2(48 / scale)));
+  const tick = 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(48, numeral + 12) / scale)));
   const ticks = range(Math.floor(last / tick) - Math.ceil(first / tick) + 1).map(
     (i) => (i + Math.ceil(first / tick)) * tick,
   );
@@ -56,7 +62,7 @@ export function Ruler({ label, strips, buffer }: { label: string; strips: Strip[
         {strips.map(({ label, colour, origin, runs, lb, extent, note }, i) => {
           const [from, to] = [x(origin + lb), x(origin + lb + extent)];
           const [left, right] = [Math.min(from, to), Math.max(from, to)];
-          const room = 6.2 * note.length;
+          const room = GLYPH * note.length;
           // Beside the bracket where there is room, and otherwise on it.
           const [noteX, anchor] =
             right + room < width
@@ -97,7 +103,8 @@ export function Ruler({ label, strips, buffer }: { label: string; strips: Strip[
 
 export function Grid({ array: { rows, columns, byColumns, cell }, owners }: Gather) {
   const [frame, room] = useSize<HTMLDivElement>();
-  const pitch = clamp(Math.floor(room / columns), 5, 38);
+  const pitch = clamp(Math.floor(room / columns), 3, 38);
+  const seam = pitch > 8 ? 2 : 1;
   const cells = range(rows * columns).map((index) => {
     const marks = new Set(owners.subarray(index * cell, (index + 1) * cell));
     marks.delete(0);
@@ -107,7 +114,7 @@ export function Grid({ array: { rows, columns, byColumns, cell }, owners }: Gath
     return { index, row, column, mark: marks.size > 1 ? CLASH : ([...marks][0] ?? 0) };
   });
   return (
-    <div ref={frame} class="grid scroll">
+    <Scroller label="The cells of the root’s array" class="grid" frame={frame}>
       <svg width={pitch * columns} height={pitch * rows} role="img" aria-label="The root’s buffer">
         {cells.map(({ index, row, column, mark }) => (
           <g
@@ -117,12 +124,12 @@ export function Grid({ array: { rows, columns, byColumns, cell }, owners }: Gath
           >
             <title>{`Byte ${index * cell}: ${mark === 0 ? 'untouched' : mark === CLASH ? 'several ranks' : `rank ${mark - 1}`}`}</title>
             <rect
-              width={pitch - 2}
-              height={pitch - 2}
+              width={pitch - seam}
+              height={pitch - seam}
               rx={pitch > 12 ? 3 : 0}
               fill={rankColour(Math.max(0, mark - 1))}
             />
-            {pitch >= 26 && (
+            {pitch >= Math.max(26, GLYPH * String(owners.length).length + 4) && (
               <text x={pitch / 2 - 1} y={pitch / 2 - 1} dy="0.35em">
                 {index * cell}
               </text>
@@ -130,6 +137,6 @@ export function Grid({ array: { rows, columns, byColumns, cell }, owners }: Gath
           </g>
         ))}
       </svg>
-    </div>
+    </Scroller>
   );
 }

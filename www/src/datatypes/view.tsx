@@ -1,189 +1,167 @@
 /** The datatype explorer: a type's bytes and bounds, and where each rank's part of a real gather lands. */
 import './datatypes.css';
-import { useState } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { Code } from '../editor/code.tsx';
 import type { Route } from '../shell/route.ts';
-import { Counter, Figures, Tabs, Toggle } from '../ui/controls.tsx';
-import { range } from '../ui/format.ts';
-import { Failure } from '../ui/notice.tsx';
-import { rankColour } from '../ui/rank.tsx';
+import { flag, integer, text, useSettings } from '../shell/settings.ts';
+import { useStored } from '../storage.ts';
+import { Counter, Tabs, Toggle } from '../ui/controls.tsx';
+import { Failure, Notice } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
 import { useWorld } from '../ui/use-world.ts';
-import { type Described, type Gather, gather } from './gather.ts';
-import { Grid, Ruler, type Strip } from './pictures.tsx';
-import { presets, type Setup } from './presets.ts';
+import { Mistake } from './declaration.ts';
+import { explore } from './gather.ts';
+import { type Preset, presets } from './presets.ts';
+import { Results } from './results.tsx';
 
 /** So that not every keystroke runs a job. */
 const PAUSE_MS = 200;
+const MAX_RANKS = 16;
+const MAX_EXTENT = 999_999;
+const LABEL = 'The array and the type';
 
-function OneItem({ declared, type, setup }: Gather) {
-  const strip = (label: string, { runs, lb, extent }: Described): Strip => ({
-    ...{ label, runs, lb, extent },
-    colour: 'var(--muted)',
-    origin: 0,
-    note: `extent ${extent}`,
+const isText = (value: unknown) => typeof value === 'string';
+
+function List({ label, value, onChange }: { label: string; value: string; onChange(text: string): void }) {
+  return (
+    <label class="field list">
+      <span>{label}</span>
+      <input
+        type="text"
+        aria-label={label}
+        spellcheck={false}
+        style={{ width: `${Math.max(value.length, 6) + 4}ch` }}
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+    </label>
+  );
+}
+
+function Explorer({ name, setup: preset }: Preset) {
+  const [setup, change] = useSettings({
+    source: text(preset.source),
+    resize: flag(preset.resize),
+    extent: integer(preset.extent, -MAX_EXTENT, MAX_EXTENT),
+    counts: text(preset.counts),
+    displs: text(preset.displs),
+    ranks: integer(preset.ranks, 1, MAX_RANKS),
   });
-  return (
-    <section class="card" aria-label="One item">
-      <header>
-        <h2>One item</h2>
-        <span class="muted">
-          Blocks are data. The bracket runs from the lower bound to where the next item starts.
-        </span>
-      </header>
-      <div class="padded stack">
-        <Figures
-          figures={{
-            Size: type.size,
-            'Lower bound': type.lb,
-            'Upper bound': type.lb + type.extent,
-            Extent: type.extent,
-            'True extent': type.trueExtent,
-          }}
-        />
-        <Ruler
-          label="The bytes of one item"
-          strips={[strip('type', declared), ...(setup.resize ? [strip('resized', type)] : [])]}
-        />
-      </div>
-    </section>
-  );
-}
+  const { source } = setup;
+  const edited = JSON.stringify(setup, Object.keys(preset)) !== JSON.stringify(preset);
+  // Anyone can put code in a link, so only what was typed or accepted in this tab runs unasked.
+  const [accepted, accept] = useStored(`datatypes:${name}`, '', isText, 'sessionStorage');
+  const foreign = source !== preset.source && source !== accepted;
+  function edit(source: string) {
+    if (source !== preset.source) accept(source);
+    change({ source });
+  }
 
-function Parts({ origins, runs, type, setup, owners }: Gather) {
-  const strips = origins.map((origin, rank) => ({
-    ...{ origin, runs, lb: type.lb },
-    label: `rank ${rank}`,
-    colour: rankColour(rank),
-    extent: setup.count * type.extent,
-    note: `starts at ${rank * setup.step} × ${type.extent} = ${origin}`,
-  }));
-  return (
-    <section class="card" aria-label="Each rank’s part">
-      <header>
-        <h2>Each rank’s part</h2>
-        <span class="muted">
-          It starts at displacement × extent. The root’s {owners.length} bytes are shaded.
-        </span>
-      </header>
-      <div class="padded">
-        <Ruler label="The bytes of each rank’s part" strips={strips} buffer={owners.length} />
-      </div>
-    </section>
-  );
-}
-
-function Explorer({ initial }: { initial: Setup }) {
-  const [setup, setSetup] = useState(initial);
-  const change = (changes: Partial<Setup>) => setSetup({ ...setup, ...changes });
   const world = useWorld(setup.ranks);
+  const begun = useRef(false);
   const { value, error, busy } = useAsync(
     async (signal) => {
-      if (setup !== initial) await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+      if (foreign) return undefined;
+      if (begun.current) await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+      begun.current = true;
       signal.throwIfAborted();
-      return gather(await world(), setup);
+      return explore(await world(), setup, signal);
     },
-    [setup],
+    [foreign, ...Object.values(setup)],
+  );
+  const marks = useMemo(
+    () =>
+      error instanceof Mistake && error.line
+        ? [{ line: error.line, severity: 'error' as const, message: error.message }]
+        : [],
+    [error],
   );
   return (
     <>
+      {foreign && (
+        <Notice>
+          <div class="row">
+            <p>This code came with the address. Read it before you run it.</p>
+            <button type="button" class="button small push" onClick={() => accept(source)}>
+              Run this code
+            </button>
+          </div>
+        </Notice>
+      )}
       <div class="card declaration">
-        <Code
-          label="The array and the type"
-          language="js"
-          source={setup.source}
-          onChange={(source) => change({ source })}
-        />
+        {foreign ? (
+          <Code key="foreign" label={LABEL} language="js" source={source} />
+        ) : (
+          <Code
+            label={LABEL}
+            documentId={`datatypes:${name}`}
+            language="js"
+            source={source}
+            marks={marks}
+            onChange={edit}
+          />
+        )}
         <footer class="row">
           <Toggle label="resized" value={setup.resize} onChange={(resize) => change({ resize })} />
           {setup.resize && (
             <Counter
               label="Extent"
               value={setup.extent}
-              min={-999}
-              max={999}
+              min={-MAX_EXTENT}
+              max={MAX_EXTENT}
               onChange={(extent) => change({ extent })}
             />
           )}
           <Counter
-            label="Count"
-            value={setup.count}
-            min={0}
-            max={16}
-            onChange={(count) => change({ count })}
-          />
-          <Counter
-            label="Step"
-            value={setup.step}
-            min={-99}
-            max={999}
-            onChange={(step) => change({ step })}
-          />
-          <Counter
             label="Ranks"
             value={setup.ranks}
             min={1}
-            max={8}
+            max={MAX_RANKS}
             onChange={(ranks) => change({ ranks })}
           />
-          <code class="push">
-            displs = [
-            {range(setup.ranks)
-              .map((rank) => rank * setup.step)
-              .join(', ')}
-            ]
-          </code>
+          <List label="Counts" value={setup.counts} onChange={(counts) => change({ counts })} />
+          <List label="Displacements" value={setup.displs} onChange={(displs) => change({ displs })} />
+          {edited && (
+            <a
+              class="button small push"
+              href={`#/datatypes${name && `/${name}`}`}
+              title="The browser’s Back button brings your changes back"
+            >
+              Reset
+            </a>
+          )}
         </footer>
       </div>
       <Failure error={error} />
-      <div class="layouts" aria-busy={busy} inert={error !== undefined}>
-        {value && (
-          <>
-            <div class="stack">
-              <OneItem {...value} />
-              <Parts {...value} />
-            </div>
-            <div class="stack">
-              <Failure error={value.refusal} />
-              <section class="card" aria-label="The root’s array">
-                <header>
-                  <h2>
-                    {value.refusal ? 'Where the parts would land' : 'The root’s array after the gather'}
-                  </h2>
-                </header>
-                <div class="padded">
-                  <Grid {...value} />
-                </div>
-                <footer>
-                  {value.array.rows} × {value.array.columns}, stored by{' '}
-                  {value.array.byColumns ? 'columns' : 'rows'}. A cell has its sender’s colour, and a number
-                  is its offset in bytes.
-                </footer>
-              </section>
-            </div>
-          </>
-        )}
+      <div class="layouts fades" aria-busy={busy} inert={error !== undefined}>
+        {value && <Results of={value} onApply={change} />}
       </div>
+      <p class="muted legend">
+        The code is JavaScript. It declares a datatype, <code>type</code>, and the root’s <code>array</code>.
+        It can use <code>MPI_INT</code> and the like, <code>sizeof</code>, the number of ranks as{' '}
+        <code>size</code>, and MPI’s constructors, such as <code>vector</code>, <code>indexed</code> and{' '}
+        <code>struct</code>. Counts and displacements are those of <code>MPI_Gatherv</code>: one for each
+        rank, one for all, or a list that ends in dots.
+      </p>
     </>
   );
 }
 
 export function View({ item }: Route) {
-  const { name, note, setup } =
-    presets.find(({ name }) => name === item) ?? (presets[0] as (typeof presets)[number]);
+  const preset = presets.find(({ name }) => name === item) ?? (presets[0] as Preset);
   return (
-    <div class="page">
+    <div class="page datatypes">
       <Tabs
         label="Cases"
         view="datatypes"
-        value={name}
-        options={Object.fromEntries(presets.map((preset) => [preset.name, preset.tab]))}
+        value={preset.name}
+        options={Object.fromEntries(presets.map(({ name, tab }) => [name, tab]))}
       />
-      <div>
+      <div class="introduction">
         <h1>Where a gather’s bytes land</h1>
-        <p class="lead">{note}</p>
+        <p class="lead">{preset.note}</p>
       </div>
-      <Explorer key={name} initial={setup} />
+      <Explorer key={preset.name} {...preset} />
     </div>
   );
 }
