@@ -112,7 +112,10 @@ export class Program {
     this.#partition = partition;
     this.#onFailure = options.onFailure;
     const moves = (partition ?? windows)?.moves;
-    const moved = moves && { originalOffset: (offset: number) => originalOffset(moves, offset) };
+    const { originalOffset: beforeMetering = (offset: number) => offset } = options;
+    const moved = moves && {
+      originalOffset: (offset: number) => beforeMetering(originalOffset(moves, offset)),
+    };
     this.symbols = new Symbols(module, manifest, { ...options, ...moved });
     this.memory = partition?.memory ?? options.memory ?? createMemory(manifest, options.memoryBytes);
     // A prompt must show where somebody may wait for it. Elsewhere it would only mix with other ranks' lines.

@@ -1,6 +1,7 @@
 /** Runs a program in the sandbox under the referee, on workers that stay warm. It knows nothing of problems. */
 import { messageOf, TuttiError } from '../error.ts';
 import type { Files } from '../guest/files/system.ts';
+import type { Partition } from '../guest/partition/rank.ts';
 import { type AssetUrls, defaultHeapBytes, STACK_MIB } from '../host/options.ts';
 import { LAUNCH } from '../host/program.ts';
 import type { World } from '../host/types.ts';
@@ -43,6 +44,8 @@ export interface RunRequest {
   /** The referee's features. */
   forbidden?: string[] | undefined;
   algorithms?: Record<string, string> | undefined;
+  /** By rank, for a C program that was rewritten to run in them. */
+  partitions?: Partition[] | undefined;
   /** Makes a run that has ended well pass the strict checks too. */
   check?: boolean | undefined;
 }
@@ -168,6 +171,8 @@ export class WorldCache {
       program: plan,
       config: { referee },
       onMessage: (message) => folder.serve(message as FolderCall),
+      begin: () =>
+        request.partitions?.map((partition) => ({ kind: 'launch', runner, program: { ...plan, partition } })),
     };
     const launch =
       'threaded' in program && program.threaded ? withThreads(plain, request.threads ?? 1) : plain;

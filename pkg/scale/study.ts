@@ -1,12 +1,11 @@
 /** Runs one program on each count of ranks in the judge's model, and compares the runs. */
 import { type ErrorCode, TuttiError } from '../error.ts';
-import { platformMemories } from '../guest/memories.ts';
 import type { Tally } from '../judge/sandbox/protocol.ts';
-import type { Runnable } from '../judge/sandbox/runnable.ts';
 import { mostThreads } from '../judge/sandbox/threads/plan.ts';
 import { plural } from '../judge/text.ts';
 import type { Verdict } from '../judge/types.ts';
 import { type Run, SetupMistake, WorldCache } from '../judge/worlds.ts';
+import { checkRoom, type Placed, place } from './memories.ts';
 import {
   checkLayout,
   checkScaleOptions,
@@ -41,11 +40,11 @@ function failureOf({ ending, status, stdout, stderr }: Run, ranks: number): Tutt
 
 async function runOn(
   ranks: number,
-  runnable: Runnable,
+  { runnable, partitions, memoryBytes }: Placed,
   { network, speed, threads }: Model,
   options: ScaleOptions,
 ): Promise<Finished> {
-  const { algorithms, memoryBytes = DEFAULT_MEMORY_BYTES, timeoutMs, signal, urls } = options;
+  const { algorithms, timeoutMs, signal, urls } = options;
   const request = {
     ranks,
     threads,
@@ -56,6 +55,7 @@ async function runOn(
     network,
     speed,
     algorithms,
+    partitions,
   };
   checkLayout(request.files);
   const expired = new AbortController();
@@ -128,11 +128,6 @@ export async function scale(program: ScaledProgram, options: ScaleOptions = {}):
     const limit = `on ${plural(most, 'rank')}, each can have at most ${mostThreads(most)} threads`;
     throw new TuttiError('invalid-argument', `scale: ${limit}`);
   }
-  const room = platformMemories();
-  if (most > room) {
-    const why = `each rank needs a wasm memory, and this browser has room for ${room}`;
-    throw new TuttiError('out-of-memory', `scale: ${why}; use fewer ranks, or \`tutti scale\``);
-  }
   const { latency, bytesPerSecond } = typeof network === 'string' ? NETWORKS[network] : network;
   const model = { weak, network: { latency, bytesPerSecond }, speed, threads };
   const runnable = await prepare(program, memoryBytes);
@@ -143,11 +138,12 @@ export async function scale(program: ScaledProgram, options: ScaleOptions = {}):
       `scale: the program cannot use ${threads} cores on a rank; ${cure}`,
     );
   }
+  checkRoom(runnable, most);
   let done = 0;
-  const run = (ranks: number) => {
+  const run = async (ranks: number) => {
     signal?.throwIfAborted();
     onProgress?.({ ranks, done: done++, total: counts.length });
-    return runOn(ranks, runnable, model, options);
+    return runOn(ranks, await place(program, runnable, ranks, options.memoryBytes), model, options);
   };
   const fewest = Math.min(...counts);
   const base = await run(fewest);

@@ -138,7 +138,7 @@ test('what cannot be studied is refused', async () => {
   await refused({ wasm: new Uint8Array(8) }, {}, /not valid wasm/);
   await rejects(scale({ source: 'export const a = 1;' }, { ranks: [1] }), { message: /export 'default'/ });
   if (environment === 'chromium')
-    await rejects(scale(program, { ranks: [1, 256] }), { message: /room for 120/ });
+    await rejects(scale(program, { ranks: [1, 256] }), { message: /room for 120 ranks of JavaScript/ });
 });
 
 test('a chart places each point, and a title stays text', () => {

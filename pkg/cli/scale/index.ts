@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { TuttiError } from '../../error.ts';
 import { MAX_RANKS } from '../../host/options.ts';
+import { argumentsFor } from '../../scale/arguments.ts';
 import {
   NETWORKS,
   type NetworkName,
@@ -20,7 +21,6 @@ import { addCflags, type CFlags, compileSource, SOURCE_EXTENSIONS } from '../c-p
 import { type Loaders, loadProgramFile } from '../program-file.ts';
 import { numberOption, writing } from '../report.ts';
 import { addPin } from '../run.ts';
-import { argumentsFor } from './arguments.ts';
 import { isFile, readFiles, readScript } from './inputs.ts';
 import { Progress } from './progress.ts';
 import { HEADINGS, rowOf } from './table.ts';

@@ -139,7 +139,7 @@ class JudgedProgram {
   }
 
   #instantiate(): void {
-    const [rank, threads, { program, limits, thread }] = [this.#rank, this.#threads, this.#plan];
+    const [rank, threads, { program, limits, thread, partition }] = [this.#rank, this.#threads, this.#plan];
     try {
       this.#program = new Program(program.module, {
         system: this.#system(),
@@ -148,6 +148,7 @@ class JudgedProgram {
         cores: thread?.cores ?? 1,
         memoryBytes: limits.memoryBytes,
         memory: thread?.shared.memory,
+        partition,
         imports: { mpi: this.#mpiImports(), tutti: threads?.imports ?? {} },
         originalOffset: (offset) => originalOffset(program.moves, offset),
         onFailure: () => threads?.markFailing(),
@@ -181,6 +182,7 @@ class JudgedProgram {
         if (!hasWarned) rank.write('stderr', new TextEncoder().encode(text));
         hasWarned = true;
       },
+      partition: this.#plan.partition,
       windows: 'the judge counts all that passes between ranks',
       // One runs at a time.
       threads: threads && { running: () => 1, token },

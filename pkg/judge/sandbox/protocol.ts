@@ -1,4 +1,5 @@
 /** What the judge gives the ranks of one run, and what they give back. */
+import type { Partition } from '../../guest/partition/rank.ts';
 import type { Metered } from '../meter.ts';
 import type { Figures, TextFiles, Verdict } from '../types.ts';
 import type { ThreadPlan } from './threads/plan.ts';
@@ -51,6 +52,8 @@ export interface RunPlan<Program> {
   outputByRank: SharedArrayBuffer;
   /** For a program that is `threaded`. */
   thread?: ThreadPlan;
+  /** For a C program that was rewritten to share a memory with other ranks. */
+  partition?: Partition;
 }
 
 /** The engine's `Tally`. */

@@ -1,5 +1,5 @@
 /** Arguments that depend on the count of ranks, such as `{1000*ranks}`. */
-import { TuttiError } from '../../error.ts';
+import { TuttiError } from '../error.ts';
 
 /** Braces around anything else are the program's own. */
 const PLACEHOLDER = /\{([^{}"']*\branks\b[^{}"']*)\}/g;
@@ -23,5 +23,9 @@ function evaluate(product: string, ranks: number): number {
   return Math.round(factors.reduce((all, factor) => all * factor));
 }
 
-export const argumentsFor = (args: string[], ranks: number): string[] =>
+/**
+ * Replaces each product between braces by its rounded value. Its factors are numbers, `ranks`, `sqrt(ranks)` and
+ * `cbrt(ranks)`, as in `{64*sqrt(ranks)}`.
+ */
+export const argumentsFor = (args: readonly string[], ranks: number): string[] =>
   args.map((arg) => arg.replace(PLACEHOLDER, (_, product: string) => String(evaluate(product, ranks))));
