@@ -1,6 +1,7 @@
 /** Runs one built submission on a problem's cases, each on each count of ranks, and hides what is secret. */
 import { TuttiError } from '../error.ts';
 import type { Progressing } from './compiler.ts';
+import { graderInput, graderOutcome } from './custom-grader.ts';
 import { type Finding, scoreOf, ValidatorFault, type Validators } from './custom-validator.ts';
 import { type Grade, grade, outputOf } from './grade.ts';
 import { checkIncludedModules } from './included.ts';
@@ -73,9 +74,11 @@ export class Marking {
   }
 
   async judge(): Promise<Judgement> {
-    const marks = await this.#judgeAll();
+    const { verdict: graded = 'AC', ...marks } = await this.#judgeAll();
     const cases = this.#cases;
-    const { verdict = 'AC', message } = cases.find((result) => result.verdict !== 'AC') ?? {};
+    const byGrader =
+      graded === 'AC' ? undefined : { verdict: graded, message: "the problem's grader rejects it" };
+    const { verdict = 'AC', message } = cases.find((result) => result.verdict !== 'AC') ?? byGrader ?? {};
     return {
       verdict,
       ...(message !== undefined && { message }),
@@ -86,7 +89,7 @@ export class Marking {
     };
   }
 
-  async #judgeAll(): Promise<Marks> {
+  async #judgeAll(): Promise<Marks & Partial<Pick<Outcome, 'verdict'>>> {
     const { scoring, cases } = this.problem;
     if (!scoring) {
       for (const test of cases) if (!(await this.#judgeCase(test)).passed && !this.#keepGoing) break;
@@ -94,6 +97,12 @@ export class Marking {
     }
     const marks = await score(scoring, {
       judge: (test, group) => this.#judgeCase(test, group),
+      grade: (grader, members) =>
+        this.#asking('the grader', async () =>
+          graderOutcome(
+            await this.validators.grade(this.problem, grader, graderInput(members), this.options),
+          ),
+        ),
       skip: async (test, group) => void (this.#keepGoing && (await this.#judgeCase(test, group))),
     });
     const excess = [...(marks.groups ?? []), marks].find(
@@ -103,7 +112,7 @@ export class Marking {
       const { score, maxScore } = excess;
       throw new TuttiError(
         'rank-failed',
-        `the output validator's scores come to ${score}, past the bound of ${maxScore}`,
+        `the problem's scores come to ${score}, past the bound of ${maxScore}`,
       );
     }
     return marks;
@@ -117,31 +126,63 @@ export class Marking {
     return (this.#isHidden(test) && this.#numbers.get(test)) || test.name;
   }
 
-  /** A case earns the score of its worst run. */
-  async #judgeCase(test: TestCase, group?: Group): Promise<Outcome> {
-    const scores: number[] = [];
-    let verdict: Outcome['verdict'] = 'AC';
-    let serialTime: number | undefined;
+  /** Makes an error of a {@link ValidatorFault}. `who` starts its message. */
+  async #asking<T>(who: string, work: () => Promise<T>): Promise<T> {
     try {
-      for (const demands of test.runs) {
-        const attempt = await this.#attempt(test, demands, serialTime);
-        const { graded, run, finding } = attempt;
-        if (graded.verdict === 'CE') throw await this.#rejection(test, graded);
-        if (isSerial(demands)) serialTime = graded.figures?.time;
-        if (verdict === 'AC') verdict = graded.verdict;
-        if (group) scores.push(scoreOf(group, graded.verdict === 'AC', finding));
-        this.#report(test, demands, attempt);
-        // Each further run could take as long.
-        if (run.overran) this.#keepGoing = false;
-        if (verdict !== 'AC' && !this.#keepGoing) break;
-      }
+      return await work();
     } catch (error) {
       if (!(error instanceof ValidatorFault)) throw error;
       const details = this.options.reveal && error.details ? `:\n${error.details}` : '';
-      throw new TuttiError(
-        'rank-failed',
-        `on ${this.#nameOf(test)}, the output validator ${error.what}${details}`,
+      throw new TuttiError('rank-failed', `${who} ${error.what}${details}`);
+    }
+  }
+
+  #judgeCase(test: TestCase, group?: Group): Promise<Outcome> {
+    const on = `on ${this.#nameOf(test)}`;
+    return test.staticValidation
+      ? this.#asking(`${on}, the static validator`, () => this.#judgeSource(test, group))
+      : this.#asking(`${on}, the output validator`, () => this.#judgeRuns(test, group));
+  }
+
+  /** The static validator sees no secret input, so what it tells the student is always shown. */
+  async #judgeSource(test: TestCase, group: Group | undefined): Promise<Outcome> {
+    const { problem, options } = this;
+    const finding = options.answers
+      ? undefined
+      : await this.validators.checkSource(problem, test, this.runnable, options);
+    const passed = finding?.accepted ?? true;
+    const verdict = passed ? 'AC' : 'WA';
+    const said = [finding?.teamMessage, options.reveal && finding?.judgeMessage];
+    const message = [!passed && 'the static validator rejects the source', ...said]
+      .filter(Boolean)
+      .join('\n');
+    const caseScores = { accepted: test.staticValidation?.maxScore ?? 0, rejected: 0 };
+    const score = group ? scoreOf({ ...group, caseScores }, passed, finding) : 0;
+    this.#report(test, { ranks: 1 }, { verdict, ...(message && { message }) });
+    return { verdict, passed, score };
+  }
+
+  /** A case earns the score of its worst run. */
+  async #judgeRuns(test: TestCase, group: Group | undefined): Promise<Outcome> {
+    const scores: number[] = [];
+    let verdict: Outcome['verdict'] = 'AC';
+    let serialTime: number | undefined;
+    for (const demands of test.runs) {
+      const attempt = await this.#attempt(test, demands, serialTime);
+      const { graded, run, finding } = attempt;
+      if (graded.verdict === 'CE') throw await this.#rejection(test, graded);
+      if (isSerial(demands)) serialTime = graded.figures?.time;
+      if (verdict === 'AC') verdict = graded.verdict;
+      if (group) scores.push(scoreOf(group, graded.verdict === 'AC', finding));
+      const isShown = !this.#isHidden(test) || (test.fullFeedback && graded.verdict !== 'AC');
+      this.#report(
+        test,
+        demands,
+        isShown ? inFull(attempt, test, this.options.reveal ?? false) : redact(graded),
       );
+      // Each further run could take as long.
+      if (run.overran) this.#keepGoing = false;
+      if (verdict !== 'AC' && !this.#keepGoing) break;
     }
     const passed = verdict === 'AC';
     const worst = AGGREGATIONS[this.problem.minimises ? 'max' : 'min'];
@@ -156,9 +197,8 @@ export class Marking {
     return new Rejection(mayTell ? `the program does not load on ${this.#nameOf(test)}` : message);
   }
 
-  #report(test: TestCase, { ranks, threads }: Demands, attempt: Attempt): void {
+  #report(test: TestCase, { ranks, threads }: Demands, shown: Pick<CaseResult, 'verdict' | 'message'>): void {
     const { scoring } = this.problem;
-    const isShared = test.fullFeedback && attempt.graded.verdict !== 'AC';
     const group = scoring && reportedGroups(scoring).find(({ name }) => isWithin(test.name, name));
     const result = {
       name: this.#nameOf(test),
@@ -166,9 +206,7 @@ export class Marking {
       ...(group && { group: group.name }),
       ranks,
       ...(threads && { threads }),
-      ...(this.#isHidden(test) && !isShared
-        ? redact(attempt.graded)
-        : inFull(attempt, test, this.options.reveal ?? false)),
+      ...shown,
     };
     this.#cases.push(result);
     this.options.onCase?.(result, this.#total);

@@ -1,11 +1,11 @@
 /** Gives the marks of a scoring problem, and runs only the cases that they depend on. */
-import { AGGREGATIONS, type Group, isGroup, roundScore } from './problem/groups.ts';
+import { AGGREGATIONS, type Grader, type Group, isGroup, roundScore } from './problem/groups.ts';
 import type { Problem, TestCase } from './problem/index.ts';
 import type { Judgement, Verdict } from './types.ts';
 
 export type Marks = Pick<Judgement, 'score' | 'maxScore' | 'groups'>;
 
-/** Of a case on all its counts of ranks, or of a group. The verdict is that of the first run that failed. */
+/** Of a case on all its counts of ranks, or of a group. The verdict is that of the first run that failed, or a grader's. */
 export interface Outcome {
   verdict: Verdict;
   passed: boolean;
@@ -14,6 +14,8 @@ export interface Outcome {
 
 export interface Cases {
   judge(test: TestCase, group: Group): Promise<Outcome>;
+  /** Asks the problem's own grader. */
+  grade(grader: Grader, members: Outcome[]): Promise<Outcome>;
   /** Hears of a case that has no part in the score. */
   skip(test: TestCase, group: Group): Promise<void>;
 }
@@ -22,7 +24,8 @@ export interface Cases {
 export function reportedGroups({ members, ignoresSamples }: Group): Group[] {
   return members.filter(isGroup).flatMap((group) => {
     if (group.name === 'sample') return ignoresSamples || group.maxScore === 0 ? [] : [group];
-    return group.members.every(isGroup) ? group.members : [group];
+    const ran = group.members.filter((member) => isGroup(member) || !member.staticValidation);
+    return ran.length > 0 && ran.every(isGroup) ? ran : [group];
   });
 }
 
@@ -58,7 +61,7 @@ function aggregate({ aggregation, passesWith, maxScore = 0 }: Group, members: Ou
 /** That of a group whose requirement failed. */
 const NOT_RUN: Outcome = { verdict: 'AC', passed: false, score: 0 };
 
-export async function score(root: Group, cases: Cases): Promise<Marks> {
+export async function score(root: Group, cases: Cases): Promise<Marks & { verdict: Verdict }> {
   const outcomes = new Map<string, Outcome>();
   const skip = async (member: Group | TestCase, parent: Group): Promise<void> => {
     if (!isGroup(member)) return cases.skip(member, parent);
@@ -75,10 +78,14 @@ export async function score(root: Group, cases: Cases): Promise<Marks> {
       if (member.stopsAtFailure && counted.at(-1)?.passed === false) await skip(inner, member);
       else counted.push(await judge(inner, member));
     }
-    const outcome = aggregate(member, counted.slice(Number(member.ignoresSamples)));
+    let outcome = aggregate(member, counted.slice(Number(member.ignoresSamples)));
+    if (member.grader) {
+      const graded = await cases.grade(member.grader, counted);
+      outcome = outcome.verdict === 'AC' ? graded : { ...graded, verdict: outcome.verdict };
+    }
     outcomes.set(member.name, outcome);
     return outcome;
   };
-  await judge(root, root);
-  return marksOf(root, outcomes);
+  const { verdict } = await judge(root, root);
+  return { verdict, ...marksOf(root, outcomes) };
 }

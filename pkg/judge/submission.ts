@@ -35,9 +35,12 @@ function includedFor({ languageCodes, included }: Problem, code: LanguageCode): 
 
 async function prepareJs(problem: Problem, files: TextFiles, notes: string[]): Promise<Runnable> {
   const { harness } = problem;
-  const modules = only({ ...files, ...includedFor(problem, 'javascript') }, isScript);
+  const all = { ...files, ...includedFor(problem, 'javascript') };
+  const modules = only(all, isScript);
+  const entry = startOf(modules, notes);
   const script = harness && { modules: harness.js, entry: startModuleOf(harness.js, 'harness') as string };
-  return runnableOfScript({ modules, entry: startOf(modules, notes) }, { harness: script });
+  const runnable = await runnableOfScript({ modules, entry }, { harness: script });
+  return { ...runnable, source: { language: 'javascript', entry, files: all } };
 }
 
 /** Keeps the compiler, and the last problem's harness, from one submission to the next. */
@@ -168,6 +171,10 @@ export class Builder {
       harnessed: harness !== undefined,
       threads: problem.threaded,
     });
-    return { ...runnable, warnings: excerpt(diagnostics, MAX_WARNINGS_LENGTH) };
+    return {
+      ...runnable,
+      warnings: excerpt(diagnostics, MAX_WARNINGS_LENGTH),
+      source: { language: code, entry: '', files },
+    };
   }
 }

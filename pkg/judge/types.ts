@@ -92,7 +92,7 @@ export interface GroupResult {
 }
 
 export interface Judgement {
-  /** That of the first case which was not accepted, or `CE`, or `AC`. */
+  /** That of the first case which was not accepted, or `CE`, or that of the problem's grader, or `AC`. */
   verdict: Verdict;
   /** The compiler's errors, or that case's message. */
   message?: string;

@@ -35,14 +35,14 @@ const ONCE_IGNORED = [
   [{ 'data/sample/testgroup.yaml': '' }, /^data\/sample\/testgroup\.yaml: it would never be read/],
   [{ 'data/sample/2.files/a': '' }, /^data\/sample\/2\.files\/: it belongs to no case/],
   [{ 'data/sample/1.files/a.txt': Uint8Array.of(0xff, 0xfe, 97, 0) }, /a\.txt is not UTF-8/],
-  [{ 'static_validator/style.cpp': '' }, /^static_validator: static validators are not supported/],
+  [{ 'static_validator/style.py': '' }, /^static_validator\/style\.py: it is in another language \(Python\)/],
   [
     { 'data/sample/test_group.yaml': 'static_validation_score: 1' },
-    /static_validation_score is set, but static/,
+    /there is no program in static_validator\//,
   ],
   [{ 'data/sample/test_group.yaml': 'max_score: 5' }, /max_score is for scoring problems/],
   [{ 'data/testdata.yaml': 'grader_flags: always_accept' }, /grader_flags is for scoring problems/],
-  [{ 'data/testdata.yaml': 'grading: custom' }, /custom graders are not supported/],
+  [{ 'data/testdata.yaml': 'grading: custom' }, /grading is for scoring problems/],
   [{ 'problem.yaml': 'languages: [c++]' }, /^problem\.yaml:1: languages has c\+\+, which is not the code/],
   [{ 'problem.yaml': 'languages: [python3]' }, /languages allows only python3/],
   [{ 'problem.yaml': 'constants: { n: { tex: 1 } }' }, /constants\.n has variants, and no value/],
@@ -54,10 +54,13 @@ test('what the judge cannot do, and what is misspelt, is refused by name', () =>
     ...ONCE_IGNORED,
     [{ 'problem.yaml': 'type: [scoring, interactive]' }, /interactive problems are not supported/],
     [{ 'problem.yaml': 'validation: custom interactive' }, /interactive problems are not supported/],
-    [{ 'problem.yaml': 'type: submit-answer' }, /submit-answer problems are not supported/],
+    [{ 'problem.yaml': 'type: submit-answer multi-pass' }, /cannot be both submit-answer and multi-pass/],
     [{ 'problem.yaml': 'type: multi-pass' }, /there is no program in output_validator\//],
-    [{ 'output_validator/V.java': '' }, /^output_validator\/V\.java: the validator is Java/],
-    [{ 'output_validator/run': '', 'output_validator/v.c': '' }, /^output_validator\/run: .* shell script/],
+    [{ 'output_validator/V.java': '' }, /^output_validator\/V\.java: it is in another language \(Java\)/],
+    [
+      { 'output_validator/run': '', 'output_validator/v.c': '' },
+      /^output_validator\/run: it is in another language \(a shell script\)/,
+    ],
     [{ 'problem.yaml': 'validation: default', 'output_validators/v.c': '' }, /v\.c would not be used/],
     [{ 'include/util.h': '' }, /^include\/util\.h: it would never be included/],
     [{ 'data/sample/1.in': Uint8Array.of(0xe9) }, /^data\/sample\/1\.in is not UTF-8/],
@@ -150,6 +153,17 @@ check('the command names what a problem of format 1 does not enforce', async () 
   assert.match(stdout, /^a\.js: AC/);
   assert.match(stderr, /^warning: problem\.yaml: languages .* ignored in format 1; write "format: 2"/m);
   assert.match(stderr, /^warning: data\/sample\/test_group\.yaml:1: arg is not a key here/m);
+});
+
+check('in a submit-answer problem, a program prints the answers, and the command says so', async () => {
+  const problem = problemOf(
+    'ranks: 1',
+    { 1: ['42', '42'] },
+    { 'problem.yaml': 'type: pass-fail submit-answer' },
+  );
+  const { stdout, stderr } = await tutti(['judge', folderWith(problem), 'a.js'], { cwd: folderWith(ECHO) });
+  assert.match(stdout, /^a\.js: AC/);
+  assert.match(stderr, /^warning: problem\.yaml: type is submit-answer, so a submission is a program/);
 });
 
 check('a case has its own arguments, files and flags, or those of its nearest group', async () => {

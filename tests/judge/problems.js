@@ -78,7 +78,7 @@ test('a mistake is reported with its file, line and key', () => {
       { 'data/testdata.yaml': 'output_validator_flags: exact' },
       /^data\/testdata\.yaml:1: output_validator_flags has exact/,
     ],
-    [{ 'output_validators/v.py': '' }, /^output_validators\/v\.py: the validator is Python/],
+    [{ 'output_validators/v.py': '' }, /^output_validators\/v\.py: it is in another language \(Python\)/],
     [{ 'data/secret/2.in': '' }, /^data\/secret\/2\.ans: it is missing/],
     [{ 'data/sample/1.in': undefined, 'data/sample/1.ans': undefined }, /^data: there are no/],
   ];

@@ -1,7 +1,7 @@
 // Marks by group in both versions of the format, and the validators that a problem brings.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { describeProblem } from 'tutti-mpi/judge';
+import { describeProblem, publicPart } from 'tutti-mpi/judge';
 import { mark, problemOf } from './support.js';
 
 const check = (name, body) => test(name, { timeout: 120_000 }, body);
@@ -287,4 +287,137 @@ check('in a multi-pass problem, the validator gives the next input', async () =>
   await assert.rejects(mark(problem(2), printing('2 * mpi.stdin')), {
     message: /more passes than problem\.yaml allows$/,
   });
+});
+
+/** It rejects a source that has its first argument, and gives the share of the marks that is its second. */
+const STYLE = {
+  'mpi.yaml': 'format: 2\nranks: 1',
+  'static_validator/style.js': `const fs = require('fs');
+    const [language, entry, feedback, word, share] = process.argv.slice(2);
+    const name = entry || 'a.c';
+    const found = fs.readFileSync(name, 'utf8').includes(word);
+    if (found) fs.writeFileSync(feedback + 'teammessage.txt', [language, name, 'has', word].join(' '));
+    else if (share) fs.writeFileSync(feedback + 'score_multiplier.txt', share);
+    fs.writeFileSync(feedback + 'judgemessage.txt', 'for the author');
+    process.exit(found ? 43 : 42);`,
+};
+const styled = (score, args = 'goto') =>
+  `static_validation_score: ${score}\nstatic_validator_args: [${args}]`;
+const withGoto = (files) => ({ 'a.js': `${files['a.js']} // goto` });
+
+check("a static validator judges a submission's source", async () => {
+  const groups = { sample: styled('pass-fail', 'eval'), secret: styled('pass-fail') };
+  const problem = scored('', ['sample/1', 'secret/1'], 'test_group.yaml', groups, STYLE);
+  const { cases } = await mark(problem, failing());
+  assert.deepEqual(
+    cases.map(({ name, verdict }) => `${name} ${verdict}`),
+    ['sample/static validation AC', 'sample/1 AC', 'secret/1 AC', 'secret/2 AC'],
+  );
+  const { verdict, message } = await mark(problem, withGoto(failing()));
+  assert.deepEqual(
+    [verdict, message],
+    ['WA', 'the static validator rejects the source\njavascript a.js has goto'],
+  );
+  assert.match((await mark(problem, { 'a.c': 'int eval; int main() {}' })).message, /\nc a\.c has eval$/);
+  assert.equal((await mark(problem, withGoto(failing()), { answers: true })).verdict, 'AC');
+  const { summary, files } = publicPart(problem);
+  assert.deepEqual([summary.samples.length, (await mark(files, failing())).total], [1, 1]);
+  await assert.rejects(mark({ ...problem, 'static_validator/style.js': '' }, failing()), {
+    code: 'rank-failed',
+    message: /^on sample\/static validation, the static validator exited with status 0/,
+  });
+  // The first release passed over it.
+  assert.equal((await mark({ ...problem, 'mpi.yaml': 'ranks: 1' }, withGoto(failing()))).verdict, 'AC');
+});
+
+check('static validation has its own marks in a group, or is a group by itself', async () => {
+  const groups = {
+    secret: styled(10, 'eval'),
+    'secret/a': `max_score: 60\nscore_aggregation: sum\n${styled(20, 'goto, 0.5')}`,
+    'secret/style': `max_score: 30\n${styled('pass-fail')}`,
+  };
+  const problem = scored(CURRENT, NAMES.slice(0, 3), 'test_group.yaml', groups, STYLE);
+  await expectMarks(problem, [
+    [[], '90/100, AC 50/60, AC 30/30', 6],
+    [['secret/a/1'], '70/100, WA 30/60, AC 30/30', 6],
+  ]);
+  assert.equal(marksOf(await mark(problem, withGoto(failing()))), '50/100, WA 40/60, WA 0/30');
+  const mistakes = [
+    [{ secret: styled('pass-fail') }, /must be pass-fail in a pass-fail group, and a number in any other/],
+    [{ sample: styled(1) }, /^data\/sample\/test_group\.yaml: static_validation_score must be pass-fail/],
+    [{ secret: styled(11) }, /its groups are worth 101/],
+    [{ secret: styled(101) }, /is more than the group's 100 marks/],
+    [{ secret: 'static_validator_args: [a]' }, /static_validator_args needs static_validation_score/],
+    [{ '.': styled(1) }, /belongs in data\/sample or data\/secret/],
+    [{}, /must be pass-fail in a problem without scores/, ''],
+    [{}, /submit-answer, which cannot have a static validator/, 'type: scoring submit-answer'],
+  ];
+  for (const [change, message, metadata = CURRENT] of mistakes) {
+    const wrong = scored(metadata, NAMES.slice(0, 3), 'test_group.yaml', { ...groups, ...change }, STYLE);
+    assert.throws(() => describeProblem(wrong), { code: 'invalid-argument', message });
+  }
+});
+
+/** Both give the square of the cases accepted, and reject fewer than their argument. */
+const SQUARE = {
+  'graders/square.c': `#include <stdio.h>
+    #include <stdlib.h>
+    int main(int argc, char **argv) {
+      char code[9];
+      double score, sum = 0;
+      while (scanf("%s %lf", code, &score) == 2) sum += *code == 'A' ? score : 0;
+      printf("%s %g\\n", sum < atoi(argv[1]) ? "WA" : "AC", sum * sum);
+    }`,
+  'graders/square/main.js': `const sum = require('fs').readFileSync(0, 'utf8').match(/^AC 1$/gm)?.length ?? 0;
+    console.log(sum < process.argv[2] ? 'WA' : 'AC', sum * sum);`,
+};
+
+const graded = (least, more) =>
+  scored(
+    'type: scoring',
+    ['sample/1', 'secret/a/1', 'secret/a/2', 'secret/a/3', 'secret/b/1'],
+    'testdata.yaml',
+    {
+      '.': 'grader_flags: ignore_sample',
+      'secret/a': `grading: custom\ngrader_flags: ${least}\non_reject: continue\nrange: 0 9`,
+    },
+    more,
+  );
+
+for (const [path, source] of Object.entries(SQUARE)) {
+  check(`${path} gives a group its score, and says whether it passes`, async () => {
+    await expectMarks(graded(2, { [path]: source }), [
+      [[], '10/10, AC 9/9, AC 1/1', 5],
+      [['secret/a/1'], '5/10, WA 4/9, AC 1/1', 5],
+      [['secret/a/1', 'secret/a/3'], '1/10, WA 1/9, - 0/1', 4],
+    ]);
+    const { verdict, message } = await mark(graded(4, { [path]: source }), failing());
+    assert.deepEqual([verdict, message], ['WA', "the problem's grader rejects it"]);
+  });
+}
+
+check("a grader's fault is an error, and one that cannot run is refused by name", async () => {
+  for (const [source, message] of [
+    ["console.log('AC many')", /^the grader did not print one verdict and one score$/],
+    ['process.exit(1)', /^the grader exited with status 1/],
+    ["console.log('AC 10')", /scores come to 10, past the bound of 9$/],
+  ])
+    await assert.rejects(mark(graded(0, { 'graders/g.js': source }), failing()), {
+      code: 'rank-failed',
+      message,
+    });
+  for (const [files, message] of [
+    [{}, /^data\/secret\/a\/testdata\.yaml:1: grading is "custom", and there is no program in graders\//],
+    [{ 'graders/g.py': '' }, /^graders\/g\.py: it is in another language \(Python\)/],
+    [{ 'graders/a.c': '', 'graders/b.c': '' }, /^graders: it has several programs/],
+  ])
+    assert.throws(() => describeProblem(graded(0, files)), { code: 'invalid-argument', message });
+});
+
+check('a validator with a build script is built from its sources, and the script never runs', async () => {
+  const problem = problemOf('ranks: 1', undefined, {
+    'output_validator/build': '#!/bin/sh\nexit 1',
+    'output_validator/v.c': 'int main(void) { return 42; }',
+  });
+  assert.equal((await mark(problem, printing(1))).verdict, 'AC');
 });

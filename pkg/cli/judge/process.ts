@@ -43,7 +43,9 @@ function mostResident(problem: Problem): number {
   const bytesOf = ({ ranks, threads = 0 }: Demands) =>
     ranks * (2 * problem.memoryBytes + (1 + threads) * WORKER_BYTES);
   const largest = runsOf(problem).reduce((most, run) => Math.max(most, bytesOf(run)), 0);
-  const validator = problem.validators.length > 0 ? problem.validatorLimits.memoryBytes : 0;
+  // A grader is not counted: it reads a few lines.
+  const validator =
+    problem.validators.length > 0 || problem.staticValidator ? problem.validatorLimits.memoryBytes : 0;
   return BASE_BYTES + problem.compileBytes + largest + validator;
 }
 

@@ -24,6 +24,8 @@ export interface TestCase {
   fullFeedback: boolean;
   hint: string | undefined;
   runs: Demands[];
+  /** Set if the static validator judges the source, and nothing runs. A case that passes or fails has no marks. */
+  staticValidation?: { maxScore: number | undefined };
 }
 
 export interface CaseRules {

@@ -6,6 +6,7 @@ import type { Package } from './package.ts';
 /** The format's cases that test a problem's validators, and not submissions. */
 const FOR_VALIDATORS = /^((in)?valid_(in|out)puts?|bad)\//;
 const CASE_FILE = /^((?:sample|secret)\/.*)\.(?:in|ans)$/;
+const GROUP_FILE = /(^|\/)test_group\.yaml$/;
 const FILES_FOLDER = /^(.*?)\.files\//;
 
 /** A case has these from the nearest file that gives them. */
@@ -20,18 +21,17 @@ export const SCORING_KEYS = {
   current: ['max_score', 'score_aggregation', 'require_pass', 'scoring'],
 };
 
+export const STATIC_KEYS = ['static_validation_score', 'static_validator_args'];
+
 /** The file that configures a group, in each version of the format, and its keys. */
 const GROUP_FILES = {
   'testdata.yaml': [
     ...['on_reject', 'grading', 'grader_flags', 'input_validator_flags', 'output_validator_flags'],
     ...[...SCORING_KEYS.legacy, 'scoring', ...INHERITED],
   ],
-  'test_group.yaml': [...SCORING_KEYS.current, ...INHERITED],
+  'test_group.yaml': [...SCORING_KEYS.current, ...STATIC_KEYS, ...INHERITED],
 };
 const CASE_KEYS = [...INHERITED, 'hint', 'description'];
-const STATIC_KEYS = ['static_validation', 'static_validation_score', 'static_validator_args'];
-export const NO_STATIC_VALIDATOR =
-  'static validators are not supported. The rules of mpi.yaml can forbid and require calls';
 
 /** Cases and groups go by their paths from `data/`, with no ending. The empty name is `data/` itself. */
 export class TestData {
@@ -75,13 +75,11 @@ export class TestData {
       }
       const text = this.#folder.text(name);
       const file = Field.parse(name, groupKeys ? this.#folder.withConstants(text) : text);
-      const keys = file.entries().map(([key]) => key);
-      // It is kept first, since format 1 reads the file whatever other keys it has.
+      // Once it is known to be a map it is kept, since format 1 reads the file whatever other keys it has.
+      file.entries();
       this.#configurations.set(path, file);
-      const unsupported = STATIC_KEYS.find((key) => keys.includes(key));
-      if (unsupported) file.get(unsupported).refuse(`is set, but ${NO_STATIC_VALIDATOR}`);
       file.keys(...(groupKeys ?? CASE_KEYS));
-      for (const key of ['max_score', 'score_aggregation', ...SCORING_KEYS.legacy])
+      for (const key of ['max_score', 'score_aggregation', 'static_validation_score', ...SCORING_KEYS.legacy])
         file.get(key).filled('a value');
     }
   }
@@ -94,6 +92,13 @@ export class TestData {
   /** A group's own files, or the one of this name. */
   ofGroup(group: string, files = Object.keys(GROUP_FILES)): Field[] {
     return files.flatMap((file) => this.#configurations.get(group ? `${group}/${file}` : file) ?? []);
+  }
+
+  /** The groups whose own `test_group.yaml` has one of these keys, even those with no cases. */
+  groupsWith(...keys: string[]): { name: string; file: Field }[] {
+    return [...this.#configurations]
+      .filter(([path, file]) => GROUP_FILE.test(path) && firstOf([file], ...keys))
+      .map(([path, file]) => ({ name: path.replace(GROUP_FILE, ''), file }));
   }
 
   /** The first of these keys in a case's own file, or else in that of the nearest group that has one. */

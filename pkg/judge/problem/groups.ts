@@ -1,11 +1,13 @@
 /** How a scoring problem gives marks: a tree of groups, read from either version of the format. */
 import { isNumber } from '../decimal.ts';
 import type { TestCase } from './cases.ts';
-import { firstOf, SCORING_KEYS, type TestData } from './data.ts';
+import { firstOf, SCORING_KEYS, STATIC_KEYS, type TestData } from './data.ts';
 import { type Field, mistake } from './field.ts';
 import type { Metadata } from './metadata.ts';
 import { foldersOf, isWithin } from './names.ts';
 import type { Package } from './package.ts';
+import { readGrader, type Validator } from './programs.ts';
+import { staticCaseName } from './static-cases.ts';
 
 const sum = (scores: number[]) => scores.reduce((total, score) => total + score, 0);
 
@@ -17,12 +19,19 @@ export const AGGREGATIONS = {
   max: (scores: number[]) => scores.reduce((a, b) => Math.max(a, b)),
 };
 
+export interface Grader {
+  program: Validator;
+  args: string[];
+}
+
 export interface Group {
   /** Its path in `data/`, which itself has the empty name. */
   name: string;
   members: (Group | TestCase)[];
   /** With `pass-fail`, the score is `maxScore` or nothing. */
   aggregation: keyof typeof AGGREGATIONS | 'pass-fail';
+  /** The problem's own program, which takes the place of `aggregation` and `passesWith`. */
+  grader?: Grader;
   /** Which members must pass for the group to pass. */
   passesWith: 'all' | 'any' | 'none';
   /** Whether the members after one that fails are left out. */
@@ -53,7 +62,6 @@ const GRADER_FLAGS = [
 ];
 /** In a problem without scores, these would accept a submission that fails a case. */
 const LENIENT_FLAGS = ['always_accept', 'ignore_sample', 'accept_if_any_accepted'];
-const NO_GRADER = 'custom graders are not supported. Use the default grader, with grader_flags';
 
 /** A group's cases and the names of its folders, in order. `cases` are those within it. */
 function membersOf(group: string, cases: TestCase[]): (string | TestCase)[] {
@@ -79,17 +87,25 @@ function topOfRange(field: Field | undefined): number | undefined {
 }
 
 /** Every folder is a group, and has each key from the nearest `testdata.yaml` that gives it. */
-function legacyGroup(data: TestData, metadata: Metadata, name: string, cases: TestCase[]): Group {
+function legacyGroup(
+  data: TestData,
+  metadata: Metadata,
+  program: Validator | undefined,
+  name: string,
+  cases: TestCase[],
+): Group {
   const files = [name, ...(name ? foldersOf(name).reverse() : [])].flatMap((group) => data.ofGroup(group));
   const flagsField = firstOf(files, 'grader_flags');
-  const flags = flagsField?.words() ?? [];
+  const args = flagsField?.words() ?? [];
+  const grader = program && firstOf(files, 'grading')?.text() === 'custom' && { program, args };
+  const flags = grader ? [] : args;
   const unknown = flags.find((flag) => !GRADER_FLAGS.includes(flag));
   if (unknown) flagsField?.refuse(`has ${unknown}. The flags are ${GRADER_FLAGS.join(', ')}`);
   const aggregation = (flags.findLast((flag) => Object.hasOwn(AGGREGATIONS, flag)) ??
     'sum') as keyof typeof AGGREGATIONS;
   const always = flags.findLast((flag) => VERDICT_FLAGS.includes(flag)) === 'always_accept';
   const members = membersOf(name, cases).map((member) =>
-    typeof member === 'string' ? legacyGroup(data, metadata, member, within(cases, member)) : member,
+    typeof member === 'string' ? legacyGroup(data, metadata, program, member, within(cases, member)) : member,
   );
   const ignoresSamples = flags.includes('ignore_sample') && name === '' && members.length > 1;
   const accepted = legacyNumber(firstOf(files, 'accept_score')) ?? 1;
@@ -103,19 +119,24 @@ function legacyGroup(data: TestData, metadata: Metadata, name: string, cases: Te
     name,
     members,
     aggregation,
+    ...(grader && { grader }),
     passesWith: always ? 'none' : flags.includes('accept_if_any_accepted') ? 'any' : 'all',
     stopsAtFailure: firstOf(files, 'on_reject')?.oneOf('break', 'continue') !== 'continue',
     ignoresSamples,
     requires: [],
     maxScore: metadata.minimises
       ? undefined
-      : byValidator
+      : byValidator || grader || best.includes(undefined)
         ? top
         : roundScore(AGGREGATIONS[aggregation](best as number[])),
     caseScores: { accepted, rejected },
     validatorScores: byValidator ? 'legacy' : 'ignored',
   };
 }
+
+/** A group's own case of static validation, if it has one. */
+const staticCaseOf = (group: string, cases: TestCase[]) =>
+  cases.find(({ name, staticValidation }) => staticValidation && name === staticCaseName(group));
 
 /** A group of 2025-09 whose members are cases. */
 function groupOfCases(
@@ -124,7 +145,14 @@ function groupOfCases(
   aggregation: 'pass-fail' | 'sum' | 'min',
   maxScore: number | undefined,
 ): Group {
-  const accepted = maxScore && maxScore / (aggregation === 'sum' ? cases.length : 1);
+  const ofSource = staticCaseOf(name, cases)?.staticValidation;
+  const forSource = ofSource?.maxScore ?? 0;
+  const refuse = (what: string) => mistake(`data/${name}/test_group.yaml`, `static_validation_score ${what}`);
+  if (ofSource && (ofSource.maxScore === undefined) !== (aggregation === 'pass-fail'))
+    throw refuse('must be pass-fail in a pass-fail group, and a number in any other');
+  if (forSource > (maxScore ?? forSource)) throw refuse(`is more than the group's ${maxScore} marks`);
+  const share = (marks: number) => (marks - forSource) / (cases.length - (ofSource ? 1 : 0));
+  const accepted = maxScore && (aggregation === 'sum' ? share(maxScore) : maxScore);
   return {
     name,
     members: cases,
@@ -164,7 +192,8 @@ function currentGroup(
   });
   const group = { ...groupOfCases(name, cases, aggregation, maxScore), requires };
   const place = `data/${name}/test_group.yaml`;
-  const members = membersOf(name, cases);
+  const ofSource = staticCaseOf(name, cases);
+  const members = membersOf(name, cases).filter((member) => member !== ofSource);
   const folders = members.filter((member) => typeof member === 'string');
   if (!isSecret || !folders.some((folder) => data.ofGroup(folder).length > 0)) {
     if (maxScore === undefined && (aggregation === 'pass-fail' || !hasValidator))
@@ -183,6 +212,7 @@ function currentGroup(
     currentGroup(data, folder, within(cases, folder), [...earlier, ...folders.slice(0, index)], hasValidator),
   );
   const bounds = groups.map((member) => member.maxScore ?? Number.POSITIVE_INFINITY);
+  if (ofSource) bounds.push(ofSource.staticValidation?.maxScore ?? 0);
   const attainable = aggregation === 'pass-fail' ? maxScore : AGGREGATIONS[aggregation](bounds);
   if (attainable === undefined)
     throw mistake(place, 'max_score is unbounded, which a pass-fail group cannot be');
@@ -195,7 +225,7 @@ function currentGroup(
   }
   return {
     ...group,
-    members: groups,
+    members: ofSource ? [ofSource, ...groups] : groups,
     stopsAtFailure: false,
     maxScore: maxField?.present ? maxScore : roundScore(attainable),
   };
@@ -229,33 +259,32 @@ export function readGroups(
 ): Group | undefined {
   const names = [...new Set(cases.flatMap(({ name }) => foldersOf(name)))];
   const files = names.flatMap((name) => data.ofGroup(name));
-  const [legacy, current] = [SCORING_KEYS.legacy, SCORING_KEYS.current].map((keys) =>
-    firstOf(files, ...keys),
-  );
-  folder.sinceFormat2(() => {
-    for (const file of files) {
-      const grading = file.get('grading');
-      if (grading.oneOf('default', 'custom') === 'custom') grading.refuse(`is "custom", but ${NO_GRADER}`);
-    }
-  });
+  const currentKeys = [...SCORING_KEYS.current, ...(metadata.isScoring ? STATIC_KEYS : [])];
+  const [legacy, current] = [SCORING_KEYS.legacy, currentKeys].map((keys) => firstOf(files, ...keys));
+  const custom = files
+    .map((file) => file.get('grading'))
+    .find((grading) => folder.sinceFormat2(() => grading.oneOf('default', 'custom')) === 'custom');
   if (!metadata.isScoring) {
     const lenient = files
       .map((file) => file.get('grader_flags'))
       .find((flags) => folder.sinceFormat2(() => flags.words().some((flag) => LENIENT_FLAGS.includes(flag))));
     folder.sinceFormat2(() =>
-      (legacy ?? current ?? lenient)?.refuse('is for scoring problems. Add "type: scoring" to problem.yaml'),
+      (legacy ?? current ?? custom ?? lenient)?.refuse(
+        'is for scoring problems. Add "type: scoring" to problem.yaml',
+      ),
     );
     return undefined;
   }
-  const legacyKey = legacy ?? firstOf(files, 'grader_flags', 'on_reject');
+  const legacyKey = legacy ?? custom ?? firstOf(files, 'grader_flags', 'on_reject');
   if (legacyKey && current)
     legacyKey.refuse(
       'is of the legacy format, and other groups are scored as 2025-09 has it. Use one or the other',
     );
-  if (legacyKey || (metadata.isLegacy && !current)) return legacyGroup(data, metadata, '', cases);
+  if (legacyKey || (metadata.isLegacy && !current))
+    return legacyGroup(data, metadata, custom && readGrader(folder, custom), '', cases);
   for (const name of names) {
     if (isWithin(name, 'secret') && name.split('/').length <= 2) continue;
-    firstOf(data.ofGroup(name), ...SCORING_KEYS.current)?.refuse(
+    firstOf(data.ofGroup(name), ...(name === 'sample' ? SCORING_KEYS.current : currentKeys))?.refuse(
       'belongs in data/secret, or in a folder directly in it',
     );
   }

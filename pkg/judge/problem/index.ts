@@ -1,14 +1,15 @@
-/** Reads a problem's package. Every mistake in it is found here, or when its harness or validator is built. */
+/** Reads a problem's package. Every mistake in it is found here, or when its own code is built. */
 import type { Language, ProblemFiles, TextFiles } from '../types.ts';
 import { readCase, type TestCase } from './cases.ts';
-import { NO_STATIC_VALIDATOR, TestData } from './data.ts';
-import { mistake } from './field.ts';
+import { TestData } from './data.ts';
 import { type Group, readGroups } from './groups.ts';
 import type { LanguageCode } from './languages.ts';
 import { type Metadata, readMetadata } from './metadata.ts';
+import { byParts } from './names.ts';
 import { Package } from './package.ts';
 import { type Harness, readHarness, readIncluded, readValidators, type Validator } from './programs.ts';
 import { readSettings, type Settings } from './settings.ts';
+import { readStaticValidation } from './static-cases.ts';
 import { MiB } from './units.ts';
 
 export type { TestCase } from './cases.ts';
@@ -26,6 +27,7 @@ export interface Problem
   harness: Harness | undefined;
   /** With none, the default validator compares tokens. */
   validators: Validator[];
+  staticValidator: Validator | undefined;
   included: Record<LanguageCode, TextFiles>;
   languages: Language[];
   cases: TestCase[];
@@ -48,6 +50,10 @@ const [JOB_MIB, RANK_MIB] = [1024, 128];
 
 const kindOf = (code: LanguageCode): Language => (code === 'javascript' ? 'js' : 'c');
 
+/** Static validation comes first in its group. */
+const placeOf = ({ name, staticValidation }: TestCase) =>
+  staticValidation ? name.replace(/[^/]*$/, '') : name;
+
 function defaultMemory(format: number, cases: TestCase[]): number {
   const ranks = cases.reduce((most, { runs }) => Math.max(most, runs.at(-1)?.ranks ?? 1), 1);
   return Math.max(RANK_MIB, format === 1 ? 0 : Math.floor(JOB_MIB / ranks)) * MiB;
@@ -57,15 +63,16 @@ export function readProblem(folder: Package, { answers = false }: LoadOptions = 
   const metadata = readMetadata(folder);
   const validators = readValidators(folder, metadata);
   const hasValidator = validators.length > 0;
-  folder.sinceFormat2(() => {
-    if (folder.within('static_validator').length > 0) throw mistake('static_validator', NO_STATIC_VALIDATOR);
-  });
   const data = new TestData(folder);
   const { demands, ...settings } = readSettings(folder.settings, data.cases);
   if (settings.outputFile && !metadata.mayWriteFiles)
     folder.metadata.get('allow_file_writing').refuse('is false, and mpi.yaml has an output_file');
   const rules = { ...metadata, ...settings, hasValidator, withoutAnswers: answers };
-  const cases = [...demands].map(([name, runs]) => readCase(folder, data, name, runs, rules));
+  const statics = readStaticValidation(folder, data, metadata);
+  const cases = [...demands]
+    .map(([name, runs]) => readCase(folder, data, name, runs, rules))
+    .concat(statics.cases)
+    .sort((a, b) => byParts(placeOf(a), placeOf(b)));
   const harness = readHarness(folder, settings.harness);
   const languageCodes = metadata.languageCodes.filter(
     (code) => !harness || Object.keys(harness[kindOf(code)]).length > 0,
@@ -83,6 +90,7 @@ export function readProblem(folder: Package, { answers = false }: LoadOptions = 
     memoryBytes: metadata.memoryBytes ?? defaultMemory(folder.format, cases),
     harness,
     validators,
+    staticValidator: statics.validator,
     included: readIncluded(folder),
     languageCodes,
     languages: [...new Set(languageCodes.map(kindOf))],

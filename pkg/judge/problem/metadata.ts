@@ -20,11 +20,6 @@ const LIMITS = [
   ...(['time_multiplier', 'time_safety_margin', 'time_multipliers', 'time_resolution'] as const),
 ];
 
-const UNSUPPORTED = new Map([
-  ['interactive', 'interactive problems are not supported'],
-  ['submit-answer', 'submit-answer problems are not supported: a submission is a program'],
-]);
-
 /** A rank has no more, whatever the problem allows. */
 const MAX_MEMORY_MIB = 4096;
 const HUGE = 1e6;
@@ -33,6 +28,8 @@ export interface Metadata {
   title: string | undefined;
   isLegacy: boolean;
   isScoring: boolean;
+  /** Whether the format would have a submission be the answers. Here it is still a program that prints them. */
+  isSubmitAnswer: boolean;
   /** Whether a lower score is the better one. */
   minimises: boolean;
   /** The words of the legacy key. */
@@ -54,7 +51,10 @@ export interface Metadata {
 function wordsOf(field: Field, known: string[]): string[] {
   const words = field.words();
   for (const word of words) {
-    const why = UNSUPPORTED.get(word) ?? `the values are ${known.join(', ')}`;
+    const why =
+      word === 'interactive'
+        ? 'interactive problems are not supported'
+        : `the values are ${known.join(', ')}`;
     if (!known.includes(word)) field.refuse(`is ${JSON.stringify(words.join(' '))}, but ${why}`);
   }
   return words;
@@ -74,7 +74,7 @@ export function readMetadata(folder: Package): Metadata {
     );
   }
   const top = folder.metadata.keys(...KEYS);
-  const types = wordsOf(top.type, ['pass-fail', 'scoring', 'multi-pass']);
+  const types = wordsOf(top.type, ['pass-fail', 'scoring', 'multi-pass', 'submit-answer']);
   const validation = wordsOf(top.validation, ['default', 'custom', 'score', 'multi-pass']);
   const isScoring = types.includes('scoring');
   if (isScoring && types.includes('pass-fail')) top.type.refuse('cannot be both pass-fail and scoring');
@@ -94,10 +94,17 @@ export function readMetadata(folder: Package): Metadata {
   if (isFormat1 && !mayWriteFiles) folder.notEnforced('problem.yaml: allow_file_writing is false');
   const since2 = (read: () => number | undefined) => folder.sinceFormat2(read);
   const isMultiPass = [...types, ...validation].includes('multi-pass');
+  const isSubmitAnswer = types.includes('submit-answer');
+  if (isSubmitAnswer && isMultiPass) top.type.refuse('cannot be both submit-answer and multi-pass');
+  if (isSubmitAnswer)
+    folder.warnings.add(
+      'problem.yaml: type is submit-answer, so a submission is a program that prints the answers',
+    );
   return {
     title: names.find((name) => name.present)?.text(),
     isLegacy: LEGACY.includes(version),
     isScoring,
+    isSubmitAnswer,
     minimises: grading?.objective.oneOf('min', 'max') === 'min',
     validation,
     validatorFlags: top.validator_flags,

@@ -1,4 +1,4 @@
-/** The code in a problem: its harness, its output validators, and the files that join each submission. */
+/** The code in a problem: its harness, its validators and grader, and the files that join each submission. */
 import { resolvePath } from '../../guest/files/system.ts';
 import type { TextFiles } from '../types.ts';
 import { type Field, mistake } from './field.ts';
@@ -17,7 +17,7 @@ export interface Harness {
   paths: string[];
 }
 
-/** A program that decides whether an output is right. */
+/** A program of the problem's that judges: an output validator, a static validator or a grader. */
 export interface Validator {
   /** Its file or folder in the problem. */
   path: string;
@@ -67,30 +67,29 @@ export const programsIn = (folder: Package, path: string): string[] => [
   ...new Set(folder.within(path).map((name) => `${path}/${name.split('/')[0]}`)),
 ];
 
+const SHELL = 'a shell script';
 const OTHER_LANGUAGES = new Map([
   ['py', 'Python'],
   ['java', 'Java'],
   ['kt', 'Kotlin'],
   ['rs', 'Rust'],
-  ['sh', 'a shell script'],
+  ['sh', SHELL],
 ]);
 
-function readValidator(folder: Package, path: string): Validator {
+function inAnotherLanguage(path: string, language: string | undefined): Error {
+  const what = `it is in another language${language ? ` (${language})` : ''}`;
+  return mistake(path, `${what}. A validator or grader must be C, C++ or JavaScript, with no run script`);
+}
+
+export function readValidator(folder: Package, path: string): Validator {
   const found = filesOfProgram(folder, path);
   const names = found.map(([name]) => name);
   const code = codeOf(names);
-  const allowed = 'An output validator must be C, C++ or JavaScript';
-  if (names.includes('run'))
-    throw mistake(
-      `${path}/run`,
-      `the validator is started by a shell script. ${allowed}, with no run script`,
-    );
+  if (names.includes('run')) throw inAnotherLanguage(`${path}/run`, SHELL);
   if (!code) {
-    const language = names.map((name) => OTHER_LANGUAGES.get(name.split('.').at(-1) ?? '')).find(Boolean);
-    throw mistake(
-      found.find(([name]) => OTHER_LANGUAGES.has(name.split('.').at(-1) ?? ''))?.[1] ?? path,
-      `the validator is ${language ?? 'in another language'}. ${allowed}`,
-    );
+    const languageOf = (name: string) => OTHER_LANGUAGES.get(name.split('.').at(-1) ?? '');
+    const [name = '', at = path] = found.find(([name]) => languageOf(name)) ?? [];
+    throw inAnotherLanguage(at, languageOf(name));
   }
   const belongs = (name: string) =>
     code === 'javascript' ? isScript(name) : isSource(name) || isHeader(name);
@@ -105,12 +104,24 @@ function readValidator(folder: Package, path: string): Validator {
   return { path, files, entry };
 }
 
+/** Headers beside a program of one file are no programs of their own. */
+function legacyPrograms(folder: Package, path: string): string[] {
+  const paths = programsIn(folder, path);
+  return paths.some(isHeader) ? [path] : paths;
+}
+
+/** `grading` is the key that asks for it. */
+export function readGrader(folder: Package, grading: Field): Validator {
+  const [path, ...others] = legacyPrograms(folder, 'graders');
+  if (!path) return grading.refuse('is "custom", and there is no program in graders/');
+  if (others.length > 0) throw mistake('graders', 'it has several programs, and a problem has one grader');
+  return readValidator(folder, path);
+}
+
 /** The legacy format may have several, and each must accept an output. */
 export function readValidators(folder: Package, { validation, validatorLimits }: Metadata): Validator[] {
-  // Headers beside a validator of one file are no validators of their own.
-  const legacy = programsIn(folder, 'output_validators');
   const paths = [
-    ...(legacy.some(isHeader) ? ['output_validators'] : legacy),
+    ...legacyPrograms(folder, 'output_validators'),
     ...(folder.within('output_validator').length > 0 ? ['output_validator'] : []),
   ];
   const field = folder.metadata.get(validation.length > 0 ? 'validation' : 'type');

@@ -50,7 +50,8 @@ function sampleOf(folder: Package, { name, input, answer, runs, args, files }: T
   };
 }
 
-const samplesOf = ({ cases }: Problem) => cases.filter(({ secret }) => !secret);
+const samplesOf = ({ cases }: Problem) =>
+  cases.filter(({ secret, staticValidation }) => !secret && !staticValidation);
 
 function summaryOf(folder: Package, problem: Problem): ProblemSummary {
   const { title, languages, languageCodes, harness, outputFile, scoring } = problem;

@@ -2,8 +2,9 @@
 import { PAGE_BYTES } from '../../guest/binary.ts';
 import { manifestOf } from '../../guest/format.ts';
 import { instrument } from '../meter.ts';
+import type { LanguageCode } from '../problem/languages.ts';
 import { excerpt } from '../text.ts';
-import type { Verdict } from '../types.ts';
+import type { TextFiles, Verdict } from '../types.ts';
 import type { CProgram, JsProgram, Script } from './protocol.ts';
 
 /** `runner` is the URL of the module that runs it on each rank. */
@@ -13,6 +14,8 @@ export interface Runnable {
   /** Of a submission: what the compiler said, and what the judge decided about its files. */
   warnings?: string;
   notes?: string[];
+  /** Of a submission, for a static validator: its files with the included ones, and what the format calls its entry point. */
+  source?: { language: LanguageCode; entry: string; files: TextFiles };
 }
 
 /** A verdict that comes before any test is run. */
