@@ -1,4 +1,4 @@
-// The live demos and the datatype explorer.
+// The live demos.
 import assert from 'node:assert/strict';
 import { playground } from './driver.js';
 
@@ -74,34 +74,46 @@ playground(['chromium'], (test) => {
     assert.equal(await inOrder(), true);
   });
 
-  test('the datatype explorer shows the tile mistake, and its cure', async (tab) => {
-    const cells = () => tab.texts('.grid title');
-    await tab.open('#/datatypes/mistake');
-    await tab.sees('[role=alert]', /rank 1's part would start at byte 1296 of 288/);
-    await tab.sees('.ruler .note', /^starts at 18 × 72 = 1296$/);
-    await tab.fill('Extent', 8);
-    await tab.fill('Step', 1);
-    await tab.sees('h2', /after the gather/);
-    assert.deepEqual(
-      await cells(),
-      Array.from({ length: 72 }, (_, i) => `Byte ${4 * i}: rank ${(i % 8) >> 1}`),
-    );
-    assert.deepEqual(await tab.texts('.figures dd'), ['72', '0', '8', '8', '264']);
+  test('no demo shows figures under settings that they were not made with', async (tab) => {
+    const twice = async (name) => (await tab.control(name)).click({ count: 2 });
+    await tab.open('#/demos/pi?ranks=8&strips=1e8');
+    await tab.sees('tbody td', /^1$/);
+    await twice('Stop');
+    await tab.sees('footer', /Stopped after \d+ of 24 timings/);
+    await tab.choose('Strips', '1e7');
+    await tab.fill('Most ranks', 2);
+    await tab.sees('footer', /Nothing is measured with these settings/);
+    assert.deepEqual(await tab.texts('tbody tr, .plot circle'), []);
+    await twice('Measure');
+    await tab.sees('footer', /best of 3 timings/);
 
-    await tab.press('resized');
-    await tab.sees('[role=alert]', /byte 288 of 288/);
-    await tab.write('const array = { rows: 1, columns: 8, of: i32 }, type = vector(2, 1, 4, nonsense);');
-    await tab.sees('[role=alert]', /nonsense is not defined/);
+    /** The texts in the first render after a button is pressed. */
+    const justAfter = async (name, selector) =>
+      (await tab.control(name)).evaluate(async (button, selector) => {
+        const rendered = new Promise((resolve) =>
+          new MutationObserver(resolve).observe(document.querySelector('main'), {
+            subtree: true,
+            attributes: true,
+            childList: true,
+          }),
+        );
+        button.click();
+        await rendered;
+        return [...document.querySelectorAll(selector)].map((element) => element.textContent);
+      }, selector);
+    await tab.open('#/demos?workers=1&x=2&span=0.1');
+    await tab.sees('.figures', /100%/);
+    assert.deepEqual(await justAfter('Workers: one more', '.figures dd, .bars .muted'), [
+      '…',
+      '…',
+      '0 rows, 0 µs',
+      '0 rows, 0 µs',
+    ]);
 
-    for (const [name, untouched] of [
-      ['Columns', 0],
-      ['A struct', 4 * 7],
-      ['Diagonals', 40],
-    ]) {
-      await tab.press(name);
-      await tab.settled();
-      assert.deepEqual(await tab.texts('[role=alert]'), [], name);
-      assert.equal((await cells()).filter((text) => text.endsWith('untouched')).length, untouched, name);
-    }
+    await tab.open('#/demos/heat?ranks=1');
+    await tab.sees('.figures div', /^Frames\d/);
+    assert.deepEqual(await justAfter('Ranks: one more', '.figures dd'), ['…', '…', '…']);
+    await twice('Pause');
+    assert.equal(await tab.address(), '#/demos/heat?ranks=2&paused=true');
   });
 });

@@ -6,7 +6,7 @@ export default function explore(comm, mpi) {
   const tell = (stage) => comm.rank === 0 && mpi.emit(stage);
   const { type: declared, array } = declare(comm.size, predefined(mpi.types));
   if (!declared?.runs)
-    throw new TypeError('declare a datatype named type, as in: const type = vector(2, 1, 4, MPI_INT);');
+    throw new TypeError('Declare a datatype named type, as in: const type = vector(2, 1, 4, MPI_INT);');
 
   /** Nothing, if there are too many to draw. */
   function runsOf(type, count) {

@@ -77,7 +77,6 @@ export async function explore(world: World, setup: Setup, signal: AbortSignal): 
   const { resize, extent } = setup;
   const { lists, mistake } = listsOf(setup);
   const source = await programOf(setup.source);
-  signal.throwIfAborted();
   const seen: { item?: Item; layout?: Layout; tooLarge?: true } = {};
   const { owners, error } = await world
     .run<Uint8Array>(
@@ -85,6 +84,7 @@ export async function explore(world: World, setup: Setup, signal: AbortSignal): 
       {
         args: { resize, extent, ...lists, limits: LIMITS },
         check: true,
+        signal,
         timeoutMs: TIMEOUT_MS,
         onEmit: (stage) => Object.assign(seen, stage),
       },

@@ -8,8 +8,8 @@ export interface Placement {
   displs: number[];
 }
 
-/** The search runs on the page's thread, and looks at each byte of an item for each place. */
-const MOST_BYTES = 2 ** 16;
+/** The search runs on the page's thread, and may try each run of an item at each byte of the array. */
+const MOST_TRIES = 2 ** 22;
 
 const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
 
@@ -36,7 +36,7 @@ function firstFit(
 
 /** It keeps the type's own extent where that will do. */
 export function findPlacement(declared: Described, { array, counts, owners }: Gather): Placement | undefined {
-  if (!declared.runs?.length || owners.length > MOST_BYTES) return undefined;
+  if (!declared.runs?.length || owners.length * declared.runs.length > MOST_TRIES) return undefined;
   const items = counts.reduce((a, b) => a + b);
   const plain = declared.extent > 0 ? firstFit(declared, items, declared.extent, owners.length) : undefined;
   const starts = plain ?? firstFit(declared, items, array.cell, owners.length);

@@ -4,7 +4,7 @@ import { Failure, Notice } from '../ui/notice.tsx';
 import { rankColour } from '../ui/rank.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { Advice } from './advice.tsx';
-import { type Described, type Exploration, type Gather, LIMITS } from './gather.ts';
+import { CLASH, type Described, type Exploration, type Gather, LIMITS } from './gather.ts';
 import { Grid, MOST_CELLS_ACROSS, Ruler } from './pictures.tsx';
 import type { Setup } from './presets.ts';
 
@@ -117,6 +117,7 @@ function RootArray(gather: Gather) {
         {drawn
           ? 'A cell has its sender’s colour, and a number is its offset in bytes.'
           : `It is drawn up to ${MOST_CELLS_ACROSS} rows and columns.`}
+        {drawn && gather.owners.includes(CLASH) && ' A red cell would be written more than once.'}
       </footer>
     </section>
   );
@@ -150,13 +151,13 @@ export function Results({ of, onApply }: { of: Exploration; onApply(changes: Par
               </Notice>
             )}
             <RootArray {...gather} />
-            <Advice item={item} gather={gather} onApply={onApply} />
           </>
         ) : (
           <NoGather {...of} />
         )}
       </div>
       <div class="stack bytes">
+        {gather && <Advice item={item} gather={gather} onApply={onApply} />}
         <OneItem {...of} />
         {gather && <Parts type={item.type} gather={gather} />}
       </div>

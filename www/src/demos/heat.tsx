@@ -1,6 +1,6 @@
 import { useRef } from 'preact/hooks';
 import { flag, integer, useSettings } from '../shell/settings.ts';
-import { Counter, Figures } from '../ui/controls.tsx';
+import { Counter, Figures, once } from '../ui/controls.tsx';
 import { clamp, range, whole } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Failure } from '../ui/notice.tsx';
@@ -78,7 +78,7 @@ export function Heat({ source }: { source: string }) {
   return (
     <>
       <div class="row">
-        <button type="button" class="button primary" onClick={() => change({ paused: !paused })}>
+        <button type="button" class="button primary" onClick={once(() => change({ paused: !paused }))}>
           <Icon name={paused ? 'play' : 'pause'} />
           {paused ? 'Play' : 'Pause'}
         </button>

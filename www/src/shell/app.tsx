@@ -3,6 +3,7 @@ import type { ComponentType } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
+import { useCurrentInSight } from '../ui/use-current-in-sight.ts';
 import { NotIsolated, type Obstacle } from './isolation.tsx';
 import { lastPlace } from './places.ts';
 import { type Route, useRoute } from './route.ts';
@@ -38,6 +39,7 @@ function Current(route: Route) {
 
 export function App({ obstacle }: { obstacle: Obstacle | undefined }) {
   const route = useRoute();
+  const links = useCurrentInSight(route.view);
   const main = useRef<HTMLElement>(null);
   return (
     <>
@@ -50,7 +52,7 @@ export function App({ obstacle }: { obstacle: Obstacle | undefined }) {
           <b>Tutti</b>
           <span>MPI in your browser</span>
         </a>
-        <nav aria-label="Views">
+        <nav ref={links} aria-label="Views">
           {[...views].map(([name, [title]]) => (
             <a
               key={name}

@@ -5,6 +5,7 @@ import { lastPlace } from '../shell/places.ts';
 import { rewriteRoute, useRoute } from '../shell/route.ts';
 import { clamp } from './format.ts';
 import { Icon, type IconName } from './icon.tsx';
+import { useCurrentInSight } from './use-current-in-sight.ts';
 
 interface Control<T> {
   label: string;
@@ -13,6 +14,12 @@ interface Control<T> {
 }
 
 type Choice<T extends string> = Control<T> & { options: Record<string, string> };
+
+/** For a button whose next click undoes the last: a double click counts once. */
+export const once =
+  (action: () => void) =>
+  ({ detail: clicks }: MouseEvent) =>
+    clicks > 1 || action();
 
 export function Segments<T extends string>({ label, value, options, onChange }: Choice<T>) {
   const name = useId();
@@ -47,13 +54,14 @@ export function Tabs({
   options: Record<string, string>;
 }) {
   const route = useRoute();
+  const links = useCurrentInSight(value);
   // An unknown item falls back on `value`, and its settings must be remembered under that name.
   useLayoutEffect(() => {
     if (route.view === view && !Object.hasOwn(options, route.item)) rewriteRoute({ item: value });
   }, [route]);
   return (
     <div>
-      <nav class="segments" aria-label={label}>
+      <nav ref={links} class="segments" aria-label={label}>
         {Object.entries(options).map(([item, title]) => (
           <a key={item} href={lastPlace(view, item)} aria-current={item === value ? 'page' : undefined}>
             {title}
@@ -98,7 +106,7 @@ export function IconButton(props: {
   label: string;
   class?: string;
   off?: boolean;
-  onClick(): void;
+  onClick(event: MouseEvent): void;
 }) {
   const { icon, label, off = false, onClick } = props;
   // Not `disabled`, which would drop the keyboard's focus at the end of a range.
@@ -109,7 +117,7 @@ export function IconButton(props: {
       aria-label={label}
       title={label}
       aria-disabled={off}
-      onClick={() => off || onClick()}
+      onClick={(event) => off || onClick(event)}
     >
       <Icon name={icon} />
     </button>
@@ -187,7 +195,7 @@ export function RunButton({
     <button
       type="button"
       class="button primary"
-      onClick={({ detail: clicks }) => clicks > 1 || (running ? onStop() : onRun())}
+      onClick={once(() => (running ? onStop() : onRun()))}
       onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
     >
       <Icon name={running ? 'stop' : 'play'} />
@@ -218,7 +226,11 @@ export function Stepper({
   return (
     <div class="row stepper">
       <div class="field">
-        <IconButton icon={playing ? 'pause' : 'play'} label={playing ? 'Pause' : 'Play'} onClick={toggle} />
+        <IconButton
+          icon={playing ? 'pause' : 'play'}
+          label={playing ? 'Pause' : 'Play'}
+          onClick={once(toggle)}
+        />
         <IconButton icon="previous" label="Back" off={value <= 0} onClick={() => onChange(value - 1)} />
         <IconButton icon="next" label="Forward" off={value >= last} onClick={() => onChange(value + 1)} />
       </div>
