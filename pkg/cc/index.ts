@@ -12,6 +12,8 @@ export type { CompilerOptions, Files };
 export interface CompileOptions extends BuildOptions {
   /** mpicc's options, such as `['-O3', '-DN=100', '-Iinclude']`. */
   flags?: readonly string[] | undefined;
+  /** The names of the files to compile and link, if not every source. The others can be included. */
+  sources?: readonly string[] | undefined;
 }
 
 export interface Compiled {
@@ -28,7 +30,7 @@ export interface Compiler {
   close(): Promise<void>;
 }
 
-function sourcesOf(files: Files): string[] {
+function sourcesOf(files: Files, chosen: CompileOptions['sources']): string[] {
   const invalid = (problem: string) => new TuttiError('invalid-argument', `compile: ${problem}`);
   if (typeof files !== 'object' || files === null)
     throw invalid("files must map names to text, as in { 'main.c': source }");
@@ -36,8 +38,10 @@ function sourcesOf(files: Files): string[] {
     if (typeof content !== 'string' && !isBytes(content))
       throw invalid(`${name} is neither text nor a Uint8Array`);
   }
-  const sources = Object.keys(files).filter(languageOf);
-  if (sources.length === 0)
+  if (chosen !== undefined && !(Array.isArray(chosen) && chosen.every((name) => Object.hasOwn(files, name))))
+    throw invalid("sources must be an array of names among the files, as in ['main.c']");
+  const sources = chosen ?? Object.keys(files).filter(languageOf);
+  if (!chosen && sources.length === 0)
     throw invalid(`no name ends in .c, .cpp, .cc or .cxx among [${Object.keys(files).join(', ')}]`);
   // A name is never an option or a response file.
   return sources.map((name) => (/^[-@]/.test(name) ? `./${name}` : name));
@@ -47,10 +51,10 @@ function sourcesOf(files: Files): string[] {
 export function createCompiler(options?: CompilerOptions): Compiler {
   const client = new Client(options);
   return {
-    async compile(files, { flags = [], ...rest } = {}) {
+    async compile(files, { flags = [], sources, ...rest } = {}) {
       if (!Array.isArray(flags))
         throw new TuttiError('invalid-argument', "compile: flags must be an array, as in ['-O3']");
-      const args = [...sourcesOf(files), OPENMP_IF_INCLUDED, ...flags];
+      const args = [...sourcesOf(files, sources), OPENMP_IF_INCLUDED, ...flags];
       const { ok, wasm, diagnostics } = await client.build(args, { files }, rest);
       if (!ok) throw new TuttiError('compile-error', diagnostics.trimEnd());
       if (!wasm)

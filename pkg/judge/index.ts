@@ -2,6 +2,7 @@
 import { Session } from './session.ts';
 import type { Judge, Judgement, JudgeOptions, JudgeSetup, ProblemFiles, TextFiles } from './types.ts';
 
+export { type FoundProgram, findPrograms } from './build/programs.ts';
 export { exampleSubmissions } from './problem/examples.ts';
 export { describeProblem, publicPart } from './problem/public.ts';
 export type * from './types.ts';
