@@ -12,9 +12,9 @@ const PATIENCE = 60_000;
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 390, height: 844 };
 
-/** The playground as `tutti serve` serves it. */
-export async function servePlayground() {
-  const server = spawn(process.execPath, [cli, 'serve', '--port', '0'], {
+/** The playground as `tutti serve` serves it, with any further `options`. */
+export async function servePlayground(options = []) {
+  const server = spawn(process.execPath, [cli, 'serve', '--port', '0', ...options], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const [url] = String(await once(server.stdout, 'data')).match(/http:\S+/);
@@ -95,7 +95,8 @@ export class Tab {
       (editor, source) => {
         const clipboardData = new DataTransfer();
         clipboardData.setData('text/plain', source);
-        editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
+        // Firefox's ClipboardEvent drops the data that a script gives it.
+        editor.dispatchEvent(Object.assign(new Event('paste'), { clipboardData }));
       },
       source,
     );

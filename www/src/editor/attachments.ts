@@ -5,6 +5,15 @@
 import type { Attachment, Content, Draft } from './draft.ts';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
+/** As a program takes them. */
+export type Files = Record<string, string | Bytes>;
+
+/** A file that has not been read yet. */
+export interface Incoming {
+  path: string;
+  size: number;
+  read(): Promise<Bytes>;
+}
 
 /** A longer text is not edited. */
 export const MAX_TEXT_BYTES = 256 << 10;
@@ -28,7 +37,7 @@ export function asText(bytes: Uint8Array): string | undefined {
   }
 }
 
-async function attach(bytes: Bytes): Promise<Attachment> {
+export async function attach(bytes: Bytes): Promise<Attachment> {
   const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
   const sha256 = Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
   try {
@@ -63,8 +72,7 @@ export async function bytesOf(path: string, content: Content): Promise<Bytes> {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-/** The draft's files as a program takes them. */
-export async function readFiles({ files }: Draft): Promise<Record<string, string | Bytes>> {
+export async function readFiles({ files }: Draft): Promise<Files> {
   const read = async ([path, content]: [string, Content]) =>
     [path, typeof content === 'string' ? content : await bytesOf(path, content)] as const;
   return Object.fromEntries(await Promise.all(Object.entries(files).map(read)));

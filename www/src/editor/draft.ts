@@ -14,7 +14,7 @@ export type Content = string | Attachment;
 
 export interface Draft {
   language: Language;
-  /** Sources, headers and input files, by paths such as `src/grid.c`. */
+  /** Sources, headers and input files, by paths such as `src/grid.c`. A path that ends in `/` is an empty folder. */
   files: Record<string, Content>;
   /** The file in which the program starts. */
   main: string;
@@ -26,6 +26,8 @@ export interface Draft {
   /** Separated by spaces; quotes keep words together. */
   args: string;
   stdin: string;
+  /** A file that takes the place of `stdin`. */
+  stdinFile?: string | undefined;
   check: boolean;
 }
 
@@ -39,11 +41,14 @@ export const isLanguage = (value: unknown): value is Language =>
 
 export const isCompiled = (language: Language) => language === 'c' || language === 'cpp';
 
-/** Whether it names a file inside the project's folder, in the one way of doing so. */
+/** Whether it names a file or a folder inside the project's folder, in the one way of doing so. */
 export const isPath = (path: string) =>
   path.length <= MAX_PATH_LENGTH &&
   !/[\p{Cc}\\]/u.test(path) &&
-  path.split('/').every((part) => !['', '.', '..', '__proto__'].includes(part));
+  path
+    .replace(/\/$/, '')
+    .split('/')
+    .every((part) => !['', '.', '..', '__proto__'].includes(part));
 
 const isCount = (value: unknown, most: number) =>
   Number.isInteger(value) && Number(value) >= 1 && Number(value) <= most;
@@ -54,11 +59,11 @@ function isContent(value: unknown): value is Content {
 }
 
 function isDraft(value: unknown): value is Draft {
-  const { language, files, main, flags, ranks, threads, args, stdin, check } = Object(value);
+  const { language, files, main, flags, ranks, threads, args, stdin, stdinFile = '', check } = Object(value);
   const entries = Object.entries(Object(files));
   return (
     isLanguage(language) &&
-    [main, flags, args, stdin].every((text) => typeof text === 'string') &&
+    [main, flags, args, stdin, stdinFile].every((text) => typeof text === 'string') &&
     entries.length <= MAX_FILES &&
     entries.every(([path, content]) => isPath(path) && isContent(content)) &&
     entries.some(([path]) => path === main) &&

@@ -1,4 +1,7 @@
-/** A job's output as lines, in bounded memory. A rank's unfinished line stays its own, whatever others print. */
+/**
+ * A job's output as lines, in bounded memory. A rank's unfinished line stays its own, whatever others print, and only
+ * the ranks that print the most lose any lines.
+ */
 import type { OutputOrigin } from 'tutti-mpi';
 
 export const MAX_LINES = 2000;
@@ -10,27 +13,59 @@ export interface Line extends OutputOrigin {
   text: string;
 }
 
-export class Log {
-  #lines: Line[] = [];
-  #count = 0;
-  readonly #unfinished = new Map<string, Line>();
+/** What is left of the output. */
+export interface Excerpt {
+  /** In the order in which they began. */
+  lines: Line[];
+  /** The ranks that have lost their first lines. */
+  cut: { rank: number; kept: number; printed: number }[];
+}
 
-  /** The last `MAX_LINES`. */
-  get lines(): Line[] {
-    return this.#lines.slice(-MAX_LINES);
+interface OfRank {
+  lines: Line[];
+  printed: number;
+  unfinished: Partial<Record<OutputOrigin['stream'], Line>>;
+}
+
+/** The most lines that each rank can keep, if all together keep at most `most`. */
+function fairShare(counts: number[], most: number): number {
+  let room = most;
+  for (const [done, count] of counts.sort((a, b) => a - b).entries()) {
+    const share = Math.floor(room / (counts.length - done));
+    if (count > share) return Math.max(1, share);
+    room -= count;
+  }
+  return most;
+}
+
+export class Log {
+  readonly #ranks = new Map<number, OfRank>();
+  #nextId = 0;
+
+  /** Whether lines have been dropped. */
+  get isCut(): boolean {
+    return this.#nextId > MAX_LINES;
   }
 
-  get dropped(): number {
-    return Math.max(0, this.#count - MAX_LINES);
+  excerpt(most = MAX_LINES): Excerpt {
+    const ranks = [...this.#ranks].sort(([a], [b]) => a - b);
+    const kept = this.#share(most);
+    return {
+      lines: ranks.flatMap(([, { lines }]) => lines.slice(-kept)).sort((a, b) => a.id - b.id),
+      cut: ranks.flatMap(([rank, { printed }]) => (printed > kept ? { rank, kept, printed } : [])),
+    };
   }
 
   append(text: string, { rank, stream }: OutputOrigin): void {
-    const key = `${rank} ${stream}`;
+    const own = this.#ranks.get(rank) ?? { lines: [], printed: 0, unfinished: {} };
+    this.#ranks.set(rank, own);
     for (let start = 0; start < text.length; ) {
-      let line = this.#unfinished.get(key);
-      if (!line || line.id < this.dropped) {
-        line = { id: this.#count++, rank, stream, text: '' };
-        this.#lines.push(line);
+      let line = own.unfinished[stream];
+      if (!line || line.id < (own.lines[0] as Line).id) {
+        line = { id: this.#nextId++, rank, stream, text: '' };
+        own.lines.push(line);
+        own.printed++;
+        if (this.#nextId % MAX_LINES === 0) this.#dropOldest();
       }
       const room = MAX_LINE_LENGTH - line.text.length;
       const piece = text.slice(start, start + room + 1);
@@ -38,9 +73,30 @@ export class Log {
       const taken = newline < 0 ? Math.min(room, piece.length) : newline;
       line.text += piece.slice(0, taken);
       start += newline < 0 ? taken : taken + 1;
-      if (newline < 0 && piece.length <= room) this.#unfinished.set(key, line);
-      else this.#unfinished.delete(key);
+      own.unfinished[stream] = newline < 0 && piece.length <= room ? line : undefined;
     }
-    if (this.#lines.length > 2 * MAX_LINES) this.#lines = this.lines;
+  }
+
+  /** Takes back a rank's last lines, if they are this text. */
+  retract(text: string, rank: number): void {
+    const own = this.#ranks.get(rank);
+    const count = text.split('\n').length;
+    const last = own?.lines.slice(-count).map((line) => line.text);
+    if (!own || last?.join('\n') !== text) return;
+    own.lines.length -= count;
+    own.printed -= count;
+  }
+
+  #share(most: number): number {
+    return fairShare(
+      [...this.#ranks.values()].map(({ printed }) => printed),
+      most,
+    );
+  }
+
+  /** A share never grows, so these lines would not be shown again. */
+  #dropOldest(): void {
+    const kept = this.#share(MAX_LINES);
+    for (const own of this.#ranks.values()) own.lines = own.lines.slice(-kept);
   }
 }

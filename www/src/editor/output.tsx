@@ -3,66 +3,95 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { whole } from '../ui/format.ts';
 import { Rank } from '../ui/rank.tsx';
-import { type Line, type Log, MAX_LINES } from './log.ts';
+import type { Excerpt, Line } from './log.ts';
+
+/** A rank with more lines than this scrolls by itself, so that the others stay in sight. */
+const TALL_LINES = 8;
+/** More ranks than this that have lost lines are not named one by one. */
+const MAX_NAMED = 2;
+
+/** Keeps the end in sight, until the reader scrolls away from it. */
+function useFollowing(isEmpty: boolean) {
+  const ref = useRef<HTMLElement>(null);
+  const following = useRef(true);
+  if (isEmpty) following.current = true;
+  useLayoutEffect(() => {
+    if (!ref.current || !following.current) return;
+    // A long report is read from its start.
+    const report = ref.current.querySelector<HTMLElement>('.notice');
+    ref.current.scrollTop = report ? report.offsetTop - 10 : ref.current.scrollHeight;
+  });
+  function onScroll({
+    currentTarget: { scrollTop, scrollHeight, clientHeight },
+  }: {
+    currentTarget: HTMLElement;
+  }) {
+    following.current = scrollTop + clientHeight >= scrollHeight - 30;
+  }
+  return { ref, onScroll };
+}
+
+function OfRank({ rank, lines }: { rank: number; lines: Line[] }) {
+  const following = useFollowing(false);
+  const texts = lines.map(({ id, stream, text }) => (
+    <pre key={id} class={stream}>
+      {text}
+    </pre>
+  ));
+  return (
+    <section aria-label={`Rank ${rank}`}>
+      <Rank rank={rank} />
+      {lines.length > TALL_LINES ? (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        <section class="tall scroll" aria-label={`Lines of rank ${rank}`} tabIndex={0} {...following}>
+          {texts}
+        </section>
+      ) : (
+        <div>{texts}</div>
+      )}
+    </section>
+  );
+}
 
 function ByRank({ lines }: { lines: Line[] }) {
   const ranks = [...new Set(lines.map(({ rank }) => rank))].sort((a, b) => a - b);
   return (
     <div class="by-rank">
       {ranks.map((rank) => (
-        <section key={rank} aria-label={`Rank ${rank}`}>
-          <Rank rank={rank} />
-          <div>
-            {lines
-              .filter((line) => line.rank === rank)
-              .map(({ id, stream, text }) => (
-                <pre key={id} class={stream}>
-                  {text}
-                </pre>
-              ))}
-          </div>
-        </section>
+        <OfRank key={rank} rank={rank} lines={lines.filter((line) => line.rank === rank)} />
       ))}
     </div>
   );
 }
 
+/** Says which ranks have lost lines. */
+export function Cuts({ cut }: Pick<Excerpt, 'cut'>) {
+  const [first] = cut;
+  if (!first) return null;
+  const each = cut.map(({ rank, printed }) => `rank ${rank}’s ${whole(printed)}`);
+  const which =
+    cut.length > MAX_NAMED ? `each of ${cut.length} ranks that printed more` : each.join(' and of ');
+  return (
+    <footer class="cuts">
+      The last {whole(first.kept)} lines of {which}.
+    </footer>
+  );
+}
+
 /** `children` follow the output: how the job ended. */
 export function Output({
-  log,
+  lines,
   merged,
   children,
 }: {
-  log: Log;
+  lines: Line[];
   merged: boolean;
   children: ComponentChildren;
 }) {
-  const pane = useRef<HTMLElement>(null);
-  const following = useRef(true);
-  useLayoutEffect(() => {
-    if (!pane.current || !following.current) return;
-    // A long report is read from its start.
-    const report = pane.current.querySelector<HTMLElement>('.notice');
-    pane.current.scrollTop = report ? report.offsetTop - 10 : pane.current.scrollHeight;
-  });
-  const { lines, dropped } = log;
-  if (lines.length === 0) following.current = true;
+  const following = useFollowing(lines.length === 0);
   return (
-    <section
-      class="output scroll"
-      aria-label="Output"
-      ref={pane}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-      tabIndex={0}
-      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
-        following.current = scrollTop + clientHeight >= scrollHeight - 30;
-      }}
-    >
-      {dropped > 0 && (
-        <p class="muted">
-          The last {whole(MAX_LINES)} lines of {whole(MAX_LINES + dropped)}:
-        </p>
-      )}
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section class="output scroll" aria-label="Output" tabIndex={0} {...following}>
       {merged ? (
         <div>
           {lines.map(({ id, rank, stream, text }) => (

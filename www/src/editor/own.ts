@@ -1,20 +1,36 @@
 /** The reader's own drafts: one for each language, kept in the browser. */
-import { save, update, usePreference, useStored } from '../storage.ts';
-import { type Draft, draftFormat, isLanguage, type Language, newDraft } from './draft.ts';
-import { starters } from './examples.ts';
+import ringC from '../../programs/editor/ring.c?raw';
+import ringCpp from '../../programs/editor/ring.cpp?raw';
+import ringJs from '../../programs/editor/ring.js?raw';
+import ringPy from '../../programs/editor/ring.py?raw';
+import { currentRoute, rewriteRoute } from '../shell/route.ts';
+import { load, update } from '../storage.ts';
+import { type Draft, isLanguage, type Language, newDraft } from './draft.ts';
+import { replace, type Slot } from './earlier.ts';
 
-export function useOwnDraft() {
-  const [language, setLanguage] = usePreference<Language>('language', 'js', isLanguage);
-  const [draft, setDraft, problem] = useStored(
-    `draft:${language}`,
-    newDraft(language, starters[language]),
-    draftFormat,
-  );
-  return { draft, setDraft, setLanguage, problem };
+const starters: Record<Language, string> = { js: ringJs, c: ringC, cpp: ringCpp, py: ringPy };
+
+export const ownSlot = (language: Language): Slot => ({
+  key: `draft:${language}`,
+  place: 'localStorage',
+  original: newDraft(language, starters[language]),
+});
+
+/** The one last chosen, in any tab. */
+export const usualLanguage = (): Language => load('language', isLanguage).value ?? 'js';
+
+export const ownAddress = (language: Language) => `#/editor?language=${language}`;
+
+/** Shows the draft of a language. From an example or a link, Back then returns there. */
+export function showOwn(language: Language): void {
+  update('language', language, isLanguage, language);
+  const { item, query } = currentRoute();
+  if (item || query.has('program')) location.hash = ownAddress(language);
+  else rewriteRoute({ query: new URLSearchParams({ language }) });
 }
 
-/** Makes it the draft of its language. Gives a problem to report, if there is one. */
-export function adopt(draft: Draft): string | undefined {
-  const key = `draft:${draft.language}`;
-  return update(key, draft, draftFormat, draft) ?? save('language', draft.language);
+/** Makes it the draft of its language, and shows it. `event` says where it came from. */
+export function adopt(draft: Draft, event: string): void {
+  replace(ownSlot(draft.language), event, () => draft);
+  showOwn(draft.language);
 }

@@ -1,24 +1,34 @@
 /** The two panes beside a program: what it printed and how it ended, and what its trace shows. */
 import './results.css';
 import inspect from 'loupe';
-import { useState } from 'preact/hooks';
+import type { ComponentChildren } from 'preact';
 import { TuttiError } from 'tutti-mpi';
+import { choice, useSettings } from '../shell/settings.ts';
 import { Deadlock } from '../trace/deadlock.tsx';
 import { TracePane } from '../trace/pane.tsx';
 import { Whereabouts } from '../trace/whereabouts.tsx';
 import { Segments } from '../ui/controls.tsx';
 import { duration } from '../ui/format.ts';
-import { Failure, Notice } from '../ui/notice.tsx';
+import { Failure } from '../ui/notice.tsx';
 import { Rank } from '../ui/rank.tsx';
-import { Output } from './output.tsx';
-import { CompilerProgress } from './progress.tsx';
+import { useReveal } from '../ui/use-reveal.ts';
+import { baseName } from './files.ts';
+import { Cuts, Output } from './output.tsx';
+import { CompilerProgress, RunProgress } from './progress.tsx';
 import type { Job, JobState } from './use-job.ts';
+import { Warnings } from './warnings.tsx';
+import { type OnKeep, Written } from './written.tsx';
 
-function Status({ phase, progress, seconds = 0 }: JobState) {
+const ORDERS = { merged: 'Merged', ranks: 'Per rank' };
+/** Drawn during a flood of output. All that is kept would take so long to draw that Stop had to wait. */
+const FLOOD_LINES = 100;
+const MAX_MISSING = 3;
+
+function Status({ phase, progress, python, seconds = 0 }: JobState) {
   const texts = {
     idle: '',
     compiling: progress ? <CompilerProgress progress={progress} /> : 'Compiling…',
-    running: 'Running…',
+    running: <RunProgress python={python} />,
     finished: `Done in ${duration(seconds)}`,
     failed: 'Failed',
     stopped: 'Stopped',
@@ -31,17 +41,37 @@ function glimpse(value: unknown): string {
   return text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 
-function Ending({ phase, error, diagnostics, result, draft, trace }: JobState) {
+/** A program that cannot open its input often crashes far from the cause. */
+function Missing({ missing = [], written = {}, draft }: JobState) {
+  const paths = Object.keys(draft?.files ?? {});
+  const advice = (path: string) => {
+    const namesake = paths.find((each) => baseName(each).toLowerCase() === baseName(path).toLowerCase());
+    if (namesake) return `The project has ${namesake}.`;
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    const hasFolder = [...paths, ...Object.keys(written)].some((each) => each.startsWith(folder));
+    return hasFolder
+      ? 'Add it with the + beside the files.'
+      : `Add it, or its folder ${folder}, with the + beside the files.`;
+  };
+  // Libraries look for the system's files, and do without.
+  const own = missing.filter((path) => !/^(proc|sys|dev|etc|usr)\//.test(path) && !paths.includes(path));
+  return (
+    <>
+      {own.slice(0, MAX_MISSING).map((path) => (
+        <p key={path} class="missing">
+          The program could not open <code>{path}</code>. {advice(path)}
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Ending({ phase, error, result, draft, trace, failure }: JobState & { failure: ComponentChildren }) {
   const deadlock = error instanceof TuttiError && error.report?.deadlock;
   return (
     <>
-      <Failure error={error}>{deadlock && <Deadlock {...deadlock} />}</Failure>
+      {failure || <Failure error={error}>{deadlock && <Deadlock {...deadlock} />}</Failure>}
       {phase === 'stopped' && trace && draft && <Whereabouts trace={trace} sources={draft} />}
-      {diagnostics && (
-        <Notice tone="warn" title="The compiler warns">
-          <pre>{diagnostics.trimEnd()}</pre>
-        </Notice>
-      )}
       <div>
         {draft?.language === 'js' &&
           result?.results.map(
@@ -58,19 +88,26 @@ function Ending({ phase, error, diagnostics, result, draft, trace }: JobState) {
   );
 }
 
-/** `hint` stands in for the output before the first run, and `silence` after one that printed nothing. */
-export function Results({
-  job,
-  hint,
-  silence = 'Nothing was printed.',
-}: {
+interface Props {
   job: Job;
+  /** Stands in for the output before the first run. */
   hint: string;
+  /** Stands in for the output of a run that printed nothing. */
   silence?: string | undefined;
-}) {
-  const [order, setOrder] = useState<'merged' | 'ranks'>('merged');
+  /** Stands in for the error. */
+  failure?: ComponentChildren;
+  /** Takes a file that the run wrote into the project. */
+  onKeep?: OnKeep;
+}
+
+export function Results({ job, hint, silence = 'Nothing was printed.', failure, onKeep }: Props) {
+  const [{ order }, change] = useSettings({ order: choice('merged', ORDERS) });
+  // Each run has a log of its own.
+  const results = useReveal<HTMLDivElement>(job.phase !== 'idle' && job.log);
+  const { log, written = {} } = job;
+  const { lines, cut } = log.excerpt(job.busy && log.isCut ? FLOOD_LINES : undefined);
   return (
-    <div class="results">
+    <div class={job.phase === 'idle' ? 'results' : 'results started'} ref={results}>
       <div class="card">
         <header>
           <h2>Output</h2>
@@ -79,19 +116,24 @@ export function Results({
             <Segments
               label="Order of the output"
               value={order}
-              options={{ merged: 'Merged', ranks: 'Per rank' }}
-              onChange={setOrder}
+              options={ORDERS}
+              onChange={(order) => change({ order })}
             />
           </div>
         </header>
+        <Warnings {...job} />
+        <Missing {...job} />
         {job.phase === 'idle' ? (
           <p class="empty">{hint}</p>
         ) : (
-          <Output log={job.log} merged={order === 'merged'}>
-            {job.result && job.log.lines.length === 0 && <p class="muted">{silence}</p>}
-            <Ending {...job} />
+          <Output lines={lines} merged={order === 'merged'}>
+            {job.result && lines.length === 0 && <p class="muted">{silence}</p>}
+            <Ending {...job} failure={failure} />
           </Output>
         )}
+        <Cuts cut={cut} />
+        {job.note && <footer>{job.note}</footer>}
+        {Object.keys(written).length > 0 && <Written files={written} onKeep={onKeep} />}
       </div>
       <TracePane trace={job.trace} sources={job.draft} tracing={job.tracing} onTracing={job.setTracing} />
     </div>

@@ -3,7 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import { newRoom } from 'tutti-mpi/webrtc';
 import { MAX_RANKS } from '../editor/draft.ts';
 import { useRunKeys } from '../editor/keys.ts';
-import { useOwnDraft } from '../editor/own.ts';
+import { useShown } from '../editor/shown.ts';
 import { integer, text, useSettings } from '../shell/settings.ts';
 import { CopyField, Counter, RunButton } from '../ui/controls.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
@@ -61,7 +61,7 @@ function Connection({ server, ice, onChange }: Addresses & { onChange(changes: P
 }
 
 export function Owner() {
-  const shown = { draft: useOwnDraft().draft, title: 'Program', href: '#/editor' };
+  const shown = useShown();
   const [{ ranks, machines, server, ice }, change] = useSettings(SETTINGS);
   const { membership, inside, enter, job } = useMembership({ name: '', ranks });
   const [link, setLink] = useState('');

@@ -1,9 +1,9 @@
 /** What a room's owner and its guests both see. */
 import type { ComponentChildren } from 'preact';
-import { Code } from '../editor/code.tsx';
-import { type Draft, textOf } from '../editor/draft.ts';
+import type { Draft } from '../editor/draft.ts';
 import { Results } from '../editor/results.tsx';
 import type { Job } from '../editor/use-job.ts';
+import { ProjectViewer } from '../editor/viewer.tsx';
 import { Failure } from '../ui/notice.tsx';
 import { LeaveWarning } from './leave-warning.tsx';
 import { Machines } from './machines.tsx';
@@ -71,7 +71,7 @@ export function Room({ heading, membership, job, draft, title, introduction, con
           <header>
             <h2>{title}</h2>
           </header>
-          <Code label="Program" language={draft.language} source={textOf(draft, draft.main)} />
+          <ProjectViewer draft={draft} />
         </div>
         <Results
           job={job}

@@ -42,10 +42,19 @@ const BY_NAME = new Map([
 /** An abort's text, where it has come from a worker or another machine as a part of a message. */
 const ABORT_TEXT = /(AbortError: )?(signal is aborted without reason|(The|This) operation was aborted\.? ?)/g;
 
+/** The end of Python's error for a module that it lacks. */
+const PACKAGE_ADVICE = /^note: if (\S+) is a package, get it with .*/m;
+const NO_PACKAGE =
+  'note: if $1 is your own module, add $1.py to the project. If it is a package, this site does not have it; tell whoever runs the site.';
+
 export function explain(error: unknown): string {
   const { name, code, message = String(error) } = Object(error);
   const wordings =
     code === 'startup-failed' ? [...STARTUP, ...BROWSER] : typeof code === 'string' ? [] : BROWSER;
   const [, words] = wordings.find(([pattern]) => pattern.test(message)) ?? [];
-  return BY_NAME.get(name) ?? words?.(message) ?? String(message).replace(ABORT_TEXT, 'Stop was pressed');
+  return (
+    BY_NAME.get(name) ??
+    words?.(message) ??
+    String(message).replace(ABORT_TEXT, 'Stop was pressed').replace(PACKAGE_ADVICE, NO_PACKAGE)
+  );
 }

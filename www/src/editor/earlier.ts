@@ -1,0 +1,84 @@
+/** Earlier versions of a project. Whatever replaces or deletes work sets the whole draft aside first. */
+import { type Format, type Place, update, useStored } from '../storage.ts';
+import { type Draft, draftFormat } from './draft.ts';
+import { fingerprint } from './files.ts';
+
+/** Where a draft is stored. */
+export interface Slot {
+  key: string;
+  place: Place;
+  /** What it holds until it is changed: a starter, an example or a link's program. */
+  original: Draft;
+}
+
+export interface Earlier {
+  draft: Draft;
+  /** What then happened, as in `Deleted grid.h.` */
+  event: string;
+  time: number;
+}
+
+const MAX_VERSIONS = 20;
+/** Of their JSON. They must leave room for the drafts themselves, but the newest always stays. */
+const MAX_CHARACTERS = 512 << 10;
+
+/** Its version is that of the drafts in it. */
+const format: Format<Earlier[]> = {
+  version: draftFormat.version,
+  read(value, version) {
+    const all = (value as Earlier[]).map((each) => ({
+      ...each,
+      draft: draftFormat.read(each.draft, version),
+    }));
+    return all.every((each): each is Earlier => each.draft !== undefined) ? all : undefined;
+  },
+};
+
+const keyOf = ({ key }: Slot) => `earlier:${key}`;
+
+function withNewest(versions: Earlier[], newest: Earlier): Earlier[] {
+  const print = fingerprint(newest.draft);
+  let room = MAX_CHARACTERS;
+  const fits = (each: Earlier) => {
+    room -= JSON.stringify(each).length;
+    return room >= 0;
+  };
+  return [newest, ...versions.filter(({ draft }) => fingerprint(draft) !== print).filter(fits)].slice(
+    0,
+    MAX_VERSIONS,
+  );
+}
+
+/** The newest first. */
+export function useEarlier(slot: Slot): [versions: Earlier[], problem: string | undefined] {
+  const [versions, , problem] = useStored(keyOf(slot), [], format, slot.place);
+  return [versions, problem];
+}
+
+/** The last replacement in this tab, which the editor offers to undo. */
+interface Undoable {
+  key: string;
+  time: number;
+}
+
+const isUndoable = (value: unknown): value is Undoable => typeof Object(value).key === 'string';
+const NOTHING: Undoable = { key: '', time: 0 };
+
+export function useUndoable(slot: Slot): [version: Earlier | undefined, dismiss: () => void] {
+  const [{ key, time }, set] = useStored('undoable', NOTHING, isUndoable, 'sessionStorage');
+  const [versions] = useEarlier(slot);
+  return [key === slot.key ? versions.find((each) => each.time === time) : undefined, () => set(NOTHING)];
+}
+
+/** Changes the slot's draft in a way that can be undone. `event` says what happened. */
+export function replace(slot: Slot, event: string, change: (latest: Draft) => Draft): void {
+  const { key, place, original } = slot;
+  const time = Date.now();
+  function setAside(draft: Draft): Draft {
+    const changed = change(draft);
+    update(keyOf(slot), [], format, (versions) => withNewest(versions, { draft, event, time }), place);
+    return changed;
+  }
+  update(key, original, draftFormat, setAside, place);
+  update('undoable', NOTHING, isUndoable, { key, time }, 'sessionStorage');
+}
