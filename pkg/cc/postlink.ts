@@ -1,13 +1,11 @@
 // What the compiler does to wasm binaries itself. The work is done by binutils/postlink.
 
-import { concat, MAX_PAGES, PAGE_BYTES } from '../guest/binary.ts';
+import { MAX_PAGES, PAGE_BYTES } from '../guest/binary.ts';
 import { callTool } from '../guest/binutils.ts';
 import { postlink } from '../guest/postlink.ts';
 
 /** A program that lacks this import cannot start a thread, so its memory is not shared. */
 const SPAWN_IMPORT = 'tutti.thread_spawn';
-/** Clang's memory section lies within so many bytes. The rest is too large to copy without need. */
-const HEAD_BYTES = 2 ** 20;
 
 /**
  * Makes a program of the linker's output, or gives the reason why it cannot. `ownOffsets` are where the user's
@@ -23,11 +21,18 @@ export async function finishProgram(
   return typeof outputs === 'string' ? outputs : outputs[0];
 }
 
-/** The same module, with a memory that cannot grow beyond `bytes`. */
-export async function limitMemory(wasm: Uint8Array, bytes: number): Promise<Uint8Array<ArrayBuffer>> {
+/** The compiler as instance.ts needs it, with a memory that cannot grow beyond `bytes`. */
+export async function reusableCompiler(
+  llvm: Uint8Array,
+  bytes = Number.POSITIVE_INFINITY,
+): Promise<Uint8Array<ArrayBuffer>> {
   const pages = Math.min(Math.floor(bytes / PAGE_BYTES), MAX_PAGES);
-  const tool = await WebAssembly.instantiate(await postlink());
-  const outputs = callTool(tool, 'limit_memory', [wasm.subarray(0, HEAD_BYTES)], pages);
+  const outputs = callTool(
+    await WebAssembly.instantiate(await postlink()),
+    'reusable_compiler',
+    [llvm],
+    pages,
+  );
   if (typeof outputs === 'string') throw new Error(outputs);
-  return concat([outputs[0], wasm.subarray(HEAD_BYTES)]);
+  return outputs[0];
 }

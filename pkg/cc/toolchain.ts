@@ -8,7 +8,8 @@ import { MemoryFiles } from '../guest/files/memory.ts';
 import { type FileSystem, type Files, mount, readFile } from '../guest/files/system.ts';
 import { isStackOverflow } from '../guest/overflow.ts';
 import { Process, realClockAndRandom } from '../guest/wasi.ts';
-import { limitMemory } from './postlink.ts';
+import { ReusedInstance } from './instance.ts';
+import { reusableCompiler } from './postlink.ts';
 
 /** Where the toolchain's own files appear. Not `/usr`, under which a user's sources may lie. */
 export const SYSROOT = '/.sysroot';
@@ -29,6 +30,7 @@ const MAX_DIAGNOSTICS = 2 ** 20;
 export class Toolchain {
   readonly #module: WebAssembly.Module;
   readonly #sysroot: FileSystem;
+  #instance: ReusedInstance | undefined;
 
   private constructor(module: WebAssembly.Module, sysroot: FileSystem) {
     this.#module = module;
@@ -42,9 +44,7 @@ export class Toolchain {
     kit: Uint8Array,
     memoryBytes?: number,
   ) {
-    const compiling = WebAssembly.compile(
-      memoryBytes === undefined ? llvm : await limitMemory(llvm, memoryBytes),
-    );
+    const compiling = WebAssembly.compile(await reusableCompiler(llvm, memoryBytes));
     const files: Files = {};
     // The parser reads a whole buffer, and Node may hand out a small file as a part of one.
     for (const [folder, archive] of Object.entries({ '': library, 'tutti/': kit })) {
@@ -60,7 +60,7 @@ export class Toolchain {
     return new TextDecoder().decode(readFile(this.#sysroot, path));
   }
 
-  /** Runs `clang`, `clang++`, `wasm-ld` or `ar` in a fresh instance, which sees `files` and the sysroot. */
+  /** Runs `clang`, `clang++`, `wasm-ld` or `ar` in a fresh process, which sees `files` and the sysroot. */
   async run(command: string[], files: FileSystem): Promise<Outcome> {
     const text = { stdout: '', stderr: '' };
     const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
@@ -75,15 +75,16 @@ export class Toolchain {
         text[stream] += decoders[stream].decode(data, { stream: true });
       },
     });
-    const instance = await WebAssembly.instantiate(this.#module, { wasi_snapshot_preview1: process.imports });
+    const instance = this.#instance ?? new ReusedInstance(this.#module);
     try {
-      return { status: process.run(instance), ...text };
+      return { status: instance.run(process), ...text };
     } catch (error) {
       if (!(error instanceof WebAssembly.RuntimeError || isStackOverflow(error))) throw error;
       const crash = `error: ${command[0]} ran out of memory or stack, or crashed (${(error as Error).message})\n`;
       return { status: 1, stdout: text.stdout, stderr: text.stderr + crash };
     } finally {
       process.close();
+      this.#instance = instance.isWorthKeeping ? instance : undefined;
     }
   }
 }

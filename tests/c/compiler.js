@@ -201,3 +201,23 @@ inNode('only programs of a known format run, and only with the imports that exis
     '__attribute__((import_module("mpi"), import_name("allocate"))) int f(void); int main(void) { return f(); }';
   await rejects(outputOf({ 'a.c': source }), { code: 'invalid-argument', message: /imports mpi\.allocate/ });
 });
+
+inNode('a build finds neither the memory nor the state that earlier ones left', async () => {
+  // Enough for one of these builds at a time, and not for all of them.
+  const compiler = createCompiler({ memoryBytes: 48 << 20 });
+  const good = { 'a.c': '#include <mpi.h>\nint main(void) { return MPI_Init(0, 0) + __COUNTER__; }' };
+  const first = await compiler.compile(good);
+  const failures = [
+    [
+      { 'a.c': '#define MPI_Init x\nint main(void) { return __COUNTER__ + y; }' },
+      /undeclared identifier 'y'/,
+    ],
+    [{ 'a.c': 'int f(void); int main(void) { return f(); }' }, /undefined symbol: f/],
+    [{ 'a.c': '#pragma clang __debug crash' }, /crashed/],
+  ];
+  for (const [files, message] of failures) {
+    await rejects(compiler.compile(files), { code: 'compile-error', message });
+    assert.deepEqual(await compiler.compile(good), first);
+  }
+  await compiler.close();
+});

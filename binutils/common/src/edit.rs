@@ -7,7 +7,7 @@ use wasm_encoder::{ConstExpr, Encode, ExportKind, GlobalType, SectionId, ValType
 use wasmparser::{BinaryReader, Parser, Payload};
 
 /// The magic number and the version.
-const HEADER_BYTES: usize = 8;
+pub const HEADER_BYTES: usize = 8;
 
 /// From this offset in the new code on, the code comes from that offset in the old module.
 pub type Move = [u32; 2];

@@ -1,5 +1,6 @@
 //! Makes a Tutti program of the linker's output. pkg/cc/postlink.ts and pkg/guest/postlink.ts are its other side.
 
+mod compiler;
 mod lines;
 mod lower;
 mod program;
@@ -8,10 +9,6 @@ mod shared_windows;
 mod warm;
 
 use common::call::{pairs_as_bytes, serve};
-use common::edit::encoded;
-use wasm_encoder::reencode::{Reencode, RoundtripReencoder};
-use wasm_encoder::{MemorySection, MemoryType, Section};
-use wasmparser::{Parser, Payload};
 
 /// Takes the linked module, the offsets in its code section at which the user's functions start, and the import
 /// that starts a thread, as `module.name`. Gives the program.
@@ -52,30 +49,8 @@ extern "C" fn share_windows(multi_memory: bool) -> bool {
     })
 }
 
-/// Takes the first bytes of a module that defines its memory. Gives them with a maximum for that memory.
+/// Takes the compiler. Gives one whose instance can be run many times, and whose memory has at most these pages.
 #[unsafe(no_mangle)]
-extern "C" fn limit_memory(pages: u32) -> bool {
-    serve(|[mut head]| {
-        let (section, range) = limited_section(&head, pages.into())?;
-        head.splice(range, section);
-        Ok(vec![head])
-    })
-}
-
-/// The new memory section, and the bytes that it replaces.
-fn limited_section(head: &[u8], pages: u64) -> common::Result<(Vec<u8>, std::ops::Range<usize>)> {
-    let mut start = 0;
-    for payload in Parser::new(0).parse_all(head) {
-        let payload = payload?;
-        if let Payload::MemorySection(memories) = &payload {
-            let mut section = MemorySection::new();
-            for memory in memories.clone() {
-                let memory = RoundtripReencoder.memory_type(memory?);
-                section.memory(MemoryType { maximum: Some(pages.max(memory.minimum)), ..memory });
-            }
-            return Ok(([vec![section.id()], encoded(&section)].concat(), start..memories.range().end));
-        }
-        start = payload.as_section().map_or(start, |(_, range)| range.end);
-    }
-    Err("it has no memory".into())
+extern "C" fn reusable_compiler(max_pages: u32) -> bool {
+    serve(|[wasm]| Ok(vec![compiler::reusable(&wasm, max_pages.into())?]))
 }
