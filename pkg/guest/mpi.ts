@@ -108,7 +108,7 @@ export function openMpi(
   program: WebAssembly.Module | string[],
   options: MpiOptions,
 ): Mpi {
-  const engine: Record<string, unknown> = { ...runtime.exports };
+  const engine = runtime.exports as unknown as Record<string, unknown>;
   const table = engine.__indirect_function_table as WebAssembly.Table;
   const tableBase = tableBases.get(table) ?? table.grow(TABLE_ENTRIES);
   tableBases.set(table, tableBase);

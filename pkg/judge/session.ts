@@ -40,9 +40,14 @@ export class Session implements Judge {
   }
 
   async judge(given: ProblemFiles, files: TextFiles, options: JudgeOptions = {}): Promise<Judgement> {
-    const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
-    signal.throwIfAborted();
-    const problem = narrowed(loadProblem(given, options), options);
+    this.#signalOf(options).throwIfAborted();
+    return this.judgeLoaded(loadProblem(given, options), files, options);
+  }
+
+  /** For a caller that loads a problem once for many submissions. */
+  async judgeLoaded(loaded: Problem, files: TextFiles, options: JudgeOptions): Promise<Judgement> {
+    const signal = this.#signalOf(options);
+    const problem = narrowed(loaded, options);
     const judging = this.#last.then(() => this.#judge(problem, files, { ...options, signal }));
     this.#last = judging.catch(() => {});
     // One that is cancelled while it waits its turn rejects at once too.
@@ -57,6 +62,10 @@ export class Session implements Judge {
     this.#closing.abort(new TuttiError('aborted', 'the judge was closed'));
     await this.#last;
     await Promise.all([this.#builder.close(), this.#worlds.close()]);
+  }
+
+  #signalOf({ signal }: JudgeOptions): AbortSignal {
+    return AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]);
   }
 
   /** Format 1 built all the sources together and knew no build files. What it accepted stays accepted. */
