@@ -11,6 +11,7 @@ import { ThemeButton } from './theme.tsx';
 
 const views = new Map<string, [title: string, load: () => Promise<{ View: ComponentType<Route> }>]>([
   ['editor', ['Editor', () => import('../editor/view.tsx')]],
+  ['scaling', ['Scaling', () => import('../scaling/view.tsx')]],
   ['demos', ['Demos', () => import('../demos/view.tsx')]],
   ['collectives', ['Collectives', () => import('../collectives/view.tsx')]],
   ['datatypes', ['Datatypes', () => import('../datatypes/view.tsx')]],
