@@ -20,6 +20,9 @@ pub const PROC_NULL: i32 = -3;
 pub const UNDEFINED: i32 = -32766;
 pub const ORDER_C: i32 = 12;
 pub const COMM_TYPE_SHARED: i32 = 221;
+pub const IDENT: i32 = 201;
+pub const CONGRUENT: i32 = 202;
+pub const SIMILAR: i32 = 203;
 pub const IN_PLACE: In = 0x1 as In;
 
 pub const SUM: Handle = 0x21;
@@ -109,6 +112,7 @@ calls! {
         MPI_Init(argc: Out, argv: Out);
         MPI_Comm_rank(comm: Handle, rank: *mut i32);
         MPI_Comm_size(comm: Handle, size: *mut i32);
+        MPI_Comm_compare(comm: Handle, other: Handle, result: *mut i32);
         MPI_Comm_free(comm: *mut Handle);
         MPI_Dims_create(ranks: i32, count: i32, dims: *mut i32);
         MPI_Cart_coords(comm: Handle, rank: i32, count: i32, coordinates: *mut i32);

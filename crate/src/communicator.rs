@@ -18,6 +18,19 @@ pub struct Communicator {
     size: Rank,
 }
 
+/// What [`Communicator::compare`] finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CommunicatorRelation {
+    /// They are one communicator.
+    Identical,
+    /// They have the same ranks, in the same order.
+    Congruent,
+    /// They have the same ranks, in another order.
+    Similar,
+    /// They have different ranks.
+    Unequal,
+}
+
 /// All ranks of the job.
 ///
 /// # Panics
@@ -93,6 +106,20 @@ impl Communicator {
     #[inline]
     fn process(&self, rank: Rank) -> Process<'_> {
         Process { comm: self, rank, tag: None }
+    }
+
+    /// How alike the two are.
+    #[track_caller]
+    pub fn compare(&self, other: &Self) -> CommunicatorRelation {
+        let mut result = 0;
+        // SAFETY: the pointer is to an integer.
+        unsafe { abi::MPI_Comm_compare(self.handle(), other.handle(), &mut result) };
+        match result {
+            abi::IDENT => CommunicatorRelation::Identical,
+            abi::CONGRUENT => CommunicatorRelation::Congruent,
+            abi::SIMILAR => CommunicatorRelation::Similar,
+            _ => CommunicatorRelation::Unequal,
+        }
     }
 
     /// A communicator of the same ranks, whose messages are kept apart from this one's. All ranks must call it.

@@ -37,7 +37,7 @@ mod state;
 pub use allocator::AlignedAllocator;
 pub use buffer::{Buffer, BufferMut, Items, Partition};
 pub use cartesian::Cartesian;
-pub use communicator::{Communicator, Process, world};
+pub use communicator::{Communicator, CommunicatorRelation, Process, world};
 pub use datatype::{Datatype, Equivalence};
 #[doc(hidden)]
 pub use host::{Stream, print};

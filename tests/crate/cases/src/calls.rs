@@ -1,5 +1,6 @@
 //! Every call of the crate, with the result that the MPI standard gives it.
 
+use tutti_mpi::CommunicatorRelation::{Congruent, Identical, Similar, Unequal};
 use tutti_mpi::op::{self, BitwiseAnd, BitwiseOr, BitwiseXor, LogicalAnd, LogicalOr, Max, Min, Product, Sum};
 use tutti_mpi::{Communicator, Equivalence, Layout, Partition, Process, Result, scope, world};
 use wasm_bindgen::prelude::*;
@@ -245,7 +246,12 @@ pub fn communicators() -> Result<()> {
         even.map(|comm| (comm.rank(), comm.size())),
         (rank % 2 == 0).then_some((rank / 2, (size + 1) / 2))
     );
-    assert_eq!(world.split_by_color_with_key(Some(0), -rank)?.map(|comm| comm.rank()), Some(size - 1 - rank));
+    let backwards = world.split_by_color_with_key(Some(0), -rank)?.expect("all give a color");
+    assert_eq!(backwards.rank(), size - 1 - rank);
+    let alone = world.split_by_color(Some(rank))?.expect("all give a color");
+    let relations = [&world, &copy, &backwards, &alone].map(|other| world.compare(other));
+    let (backwards, alone) = if size > 1 { (Similar, Unequal) } else { (Congruent, Congruent) };
+    assert_eq!(relations, [Identical, Congruent, backwards, alone]);
     assert_eq!(world.split_shared(0)?.size(), size);
 
     let grid = world.create_cartesian_communicator([0, 1], [false, true])?.expect("all ranks are in it");
