@@ -92,11 +92,12 @@ playground(['chromium'], (test) => {
         '9 0 16 16 9',
         /no array/,
       ],
+      [`const type = vector(2, 2, 1, MPI_INT);\n${bytes}`, '16 0 12 12 12', /own blocks overlap/],
       ['const type = vector(3, 1, -2, MPI_SHORT), array = 7;', '6 -8 2 10 10', /array needs whole numbers/],
     ]) {
       await declare(tab, source);
       assert.deepEqual(await figures(tab), [`type ${expected}`], source);
-      await tab.sees('.outcome', said);
+      await tab.sees('.layouts', said);
     }
 
     for (const [source, complaint] of [
@@ -104,6 +105,8 @@ playground(['chromium'], (test) => {
       ['// a column\nconst type = vector(-2, 1, 4, MPI_INT);', /^Line 2: vector: count/],
       ['const n = 2;\nconst type = vector(n, 1 4, MPI_INT);', /^Line 2: Unexpected token$/],
       ['// a column\nMPI_Type_vector(3, 1, 4, MPI_INT, &t);', /^Line 2: .*JavaScript.* vector\(count, /],
+      ['const n = 2;\nint lengths[2] = {1, 2};', /^Line 2: .*JavaScript.* lengths = \[1, 2]/],
+      ['const type = indexed(2, [1, 1], [0, 3], MPI_INT);', /^Line 1: .*Leave out the count/],
       ['const column = vector(2, 1, 4, MPI_INT);', /^Declare a datatype named type/],
     ]) {
       await declare(tab, source);

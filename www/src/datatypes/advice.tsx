@@ -2,7 +2,7 @@
 import { useMemo } from 'preact/hooks';
 import { Notice } from '../ui/notice.tsx';
 import type { Gather, Item } from './gather.ts';
-import { findPlacement } from './placement.ts';
+import { findPlacement, overlapsItself } from './placement.ts';
 import type { Setup } from './presets.ts';
 
 interface Props {
@@ -16,6 +16,13 @@ export function Advice({ item: { declared, type }, gather, onApply }: Props) {
   const sent = declared.size * counts.reduce((a, b) => a + b);
   const placement = useMemo(() => refusal && findPlacement(declared, gather), [gather]);
   if (!refusal) return null;
+  if (overlapsItself(declared)) {
+    return (
+      <Notice title="No displacements can mend this">
+        The type’s own blocks overlap. Such a type can be sent from, but not received into.
+      </Notice>
+    );
+  }
   if (sent > owners.length) {
     return (
       <Notice title="No displacements can mend this">

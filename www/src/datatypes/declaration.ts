@@ -54,6 +54,14 @@ const FORMS = new Map([
   ['dup', 'dup(oldtype)'],
 ]);
 
+const DECLARATIONS: [inC: RegExp, advice: string][] = [
+  [/\bstruct(\s+\w+)?\s*(\{|$)/, 'Write a struct as: const type = record({ name: char[50], mass: double });'],
+  [
+    /^\s*(const\s+)?(int|MPI_Aint|MPI_Datatype|#define)\s+\w/,
+    'Declare values as: const n = 4, lengths = [1, 2];',
+  ],
+];
+
 /** A fault in what the reader wrote. */
 export class Mistake extends Error {
   constructor(
@@ -64,7 +72,7 @@ export class Mistake extends Error {
   }
 }
 
-/** What the first line that is written in C should be instead. */
+/** What a line that is written in C should be instead. */
 function findC(source: string): Mistake | undefined {
   const lines = source.split('\n').map((line) => line.replace(/\/\/.*/, ''));
   for (const [index, line] of lines.entries()) {
@@ -72,12 +80,11 @@ function findC(source: string): Mistake | undefined {
     if (form)
       return new Mistake(`This box takes JavaScript. Write that call as: const type = ${form};`, index + 1);
   }
-  const struct = lines.findIndex((line) => /\bstruct(\s+\w+)?\s*(\{|$)/.test(line));
-  if (struct < 0) return undefined;
-  return new Mistake(
-    'This box takes JavaScript. Write a struct as: const type = record({ name: char[50], mass: double });',
-    struct + 1,
-  );
+  for (const [pattern, advice] of DECLARATIONS) {
+    const index = lines.findIndex((line) => pattern.test(line));
+    if (index >= 0) return new Mistake(`This box takes JavaScript. ${advice}`, index + 1);
+  }
+  return undefined;
 }
 
 /** The text of the program that explores `source`. The reader's lines are its first, so they keep their numbers. */
@@ -107,5 +114,7 @@ export function mistakeIn(source: string, error: unknown): unknown {
   const { summary, labels } = error.report;
   const line = labels[0]?.line ?? Infinity;
   if (line > source.split('\n').length) return new Mistake(summary.replace(/^TypeError: /, ''));
+  if (/must be an array.*, but is \d+\.$/.test(summary))
+    return new Mistake(`${summary} Leave out the count that C puts before the lists.`, line);
   return (summary.startsWith('ReferenceError') && findC(source)) || new Mistake(summary, line);
 }

@@ -13,6 +13,11 @@ const MOST_TRIES = 2 ** 22;
 
 const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
 
+export const overlapsItself = ({ runs = [] }: Described) =>
+  [...runs]
+    .sort((a, b) => a.offset - b.offset)
+    .some(({ offset, length }, i, sorted) => offset + length > (sorted[i + 1]?.offset ?? Infinity));
+
 /** Where each of `items` starts if it takes the first free place, among those that are `step` bytes apart. */
 function firstFit(
   { runs = [] }: Described,
