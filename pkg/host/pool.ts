@@ -189,7 +189,7 @@ export class WorkerPool implements Workers {
       // A helper's failure is reported as rank 0's.
       const rank = index < ranks ? index : (this.#speaksFor[index] ?? 0);
       if (message.type === 'rust') {
-        const asker = { rank, ranks, ended: this.#ending.signal, fail };
+        const asker = { rank, ended: this.#ending.signal, fail };
         import('../rust/host.ts').then(({ serve }) => serve(message, asker)).catch(fail);
       } else if (this.#listener) this.#listener(message, rank);
       // Between jobs, this is a timer that an earlier program left behind.

@@ -3,17 +3,22 @@ import type { RustRequest } from '../worker/protocol.ts';
 
 /** The rank that asks. */
 interface Asker {
-  /** Its number on this machine, and how many ranks that has. */
+  /** Its number on this machine. */
   rank: number;
-  ranks: number;
   /** The ranks' workers have been ended. */
   ended: AbortSignal;
   /** Fails the rank even while it is blocked, and gives up the workers. */
   fail(error: unknown): void;
 }
 
-/** For each set of workers, the ports of those that wait for the rest, by rank. */
-const gatherings = new WeakMap<AbortSignal, Map<number, MessagePort>>();
+/** Where a rank listens for the answer, and the ports that it has for each rank. */
+interface Waiting {
+  port: MessagePort;
+  ports: MessagePort[];
+}
+
+/** For each set of workers, those that wait for the rest, by rank. */
+const gatherings = new WeakMap<AbortSignal, Map<number, Waiting>>();
 
 function listen(name: string, { ended, fail }: Asker): void {
   const channel = new BroadcastChannel(name);
@@ -30,30 +35,21 @@ function relay(port: MessagePort, worker: Worker, url: string, { ended, fail }: 
   ended.addEventListener('abort', () => worker.terminate());
 }
 
-/** The ranks pass their memories to each other, since one that had come through here would be collected late. */
-function connectPairs(port: MessagePort, { rank, ranks, ended }: Asker): void {
-  const waiting = (gatherings.get(ended) ?? new Map<number, MessagePort>()).set(rank, port);
-  gatherings.set(ended, waiting);
-  if (waiting.size < ranks) return;
+/** The memories stay in their ports, since one that had been received here would be collected late. */
+function allToAll(port: MessagePort, ports: MessagePort[], { rank, ended }: Asker): void {
+  const waiting = gatherings.get(ended) ?? new Map<number, Waiting>();
+  gatherings.set(ended, waiting.set(rank, { port, ports }));
+  if (waiting.size < ports.length) return;
   gatherings.delete(ended);
-  const ends = Array.from({ length: ranks }, (): (MessagePort | null)[] => []);
-  for (const [lower, own] of ends.entries()) {
-    own.push(null);
-    for (const other of ends.slice(lower + 1)) {
-      const { port1, port2 } = new MessageChannel();
-      own.push(port1);
-      other.push(port2);
-    }
-    waiting.get(lower)?.postMessage(
-      own,
-      own.filter((end) => end !== null),
-    );
+  for (const [to, { port }] of waiting) {
+    const arrivals = ports.map((_, from) => waiting.get(from)?.ports[to] as MessagePort);
+    port.postMessage(arrivals, arrivals);
   }
 }
 
 export function serve({ request, port }: { request: RustRequest; port: MessagePort }, asker: Asker): void {
   if (asker.ended.aborted) return;
-  if (request.kind === 'peers') connectPairs(port, asker);
+  if (request.kind === 'peers') allToAll(port, request.ports, asker);
   else if (request.kind === 'worker')
     relay(port, new Worker(request.url, request.options), request.url, asker);
   else {

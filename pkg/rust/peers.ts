@@ -46,15 +46,26 @@ export class Peers {
   }
 }
 
+/** Firefox loses a memory on its way if the port that sent it has been transferred before, or is collected. */
+const senders: MessagePort[] = [];
+
 async function exchange(runtime: Runtime, memory: WebAssembly.Memory | null): Promise<Peers | undefined> {
   const own = memory && {
     memory,
     reading: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
   };
-  const ports = await answerOn<(MessagePort | null)[]>(runtime.askHost({ kind: 'peers' }));
-  for (const port of ports) port?.postMessage(own);
-  const all = await Promise.all(ports.map((port) => (port ? answerOn<Peer | null>(port) : own)));
-  return own && all.every((peer) => peer !== null) ? new Peers(own, all) : undefined;
+  const channels = Array.from({ length: runtime.localSize }, () => new MessageChannel());
+  const ports = channels.map(({ port2 }) => port2);
+  const answer = answerOn<MessagePort[]>(runtime.askHost({ kind: 'peers', ports }, ports));
+  for (const { port1 } of channels) {
+    port1.postMessage(own);
+    senders.push(port1);
+  }
+  const all = await Promise.all((await answer).map(answerOn<Peer | null>));
+  // The engine finds this rank among them by its memory, of which it has received another object.
+  return own && all.every((peer) => peer !== null)
+    ? new Peers(own, all.with(runtime.localRank, own))
+    : undefined;
 }
 
 const exchanges = new WeakMap<WebAssembly.Memory, Promise<Peers | undefined>>();

@@ -135,8 +135,8 @@ export type RustRequest =
   | { kind: 'channel'; name: string }
   /** Starts a worker that ends with the rank's. The port then stands for it. */
   | { kind: 'worker'; url: string; options: WorkerOptions | undefined }
-  /** Once all ranks of the machine have asked, answers with a port to each, and null in the asker's place. */
-  | { kind: 'peers' };
+  /** Has a port for each rank of the machine. Once all have asked, each is answered with those that are for it. */
+  | { kind: 'peers'; ports: MessagePort[] };
 
 export type FromWorker =
   | { type: 'attached' }

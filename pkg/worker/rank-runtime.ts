@@ -63,7 +63,7 @@ export class RankRuntime implements Runtime {
 
   readonly #host: Attachment['host'];
   readonly #exports: Attachment['exports'];
-  readonly #localRank: number;
+  readonly localRank: number;
   readonly #mail: Mailbox;
   readonly #words: Int32Array;
   readonly #fromText: boolean;
@@ -90,7 +90,7 @@ export class RankRuntime implements Runtime {
     this.size = placement.size;
     this.host = placement.host;
     this.localSize = placement.localSize;
-    this.#localRank = worker.localRank;
+    this.localRank = worker.localRank;
     this.#exports = worker.exports;
     this.memory = worker.memory;
     this.#host = worker.host;
@@ -123,12 +123,12 @@ export class RankRuntime implements Runtime {
   #endCall(ending: Ending): Ending | undefined {
     if (!this.broken && !engine.isBroken()) {
       ending.intact = true;
-      if (this.#localRank === 0) ending.next = nextJob();
+      if (this.localRank === 0) ending.next = nextJob();
     }
     const { finished, intact, result, warnings, next } = ending;
     const silent = Boolean(finished && intact) && !(result || warnings || next || this.#hasPosted);
     this.#hasPosted = false;
-    if (this.#mail.countdown.end(this.#localRank, silent)) ending.last = true;
+    if (this.#mail.countdown.end(this.localRank, silent)) ending.last = true;
     return silent && !ending.last ? undefined : ending;
   }
 
@@ -196,10 +196,10 @@ export class RankRuntime implements Runtime {
     throw error;
   }
 
-  askHost(request: RustRequest): MessagePort {
+  askHost(request: RustRequest, ports: MessagePort[] = []): MessagePort {
     const { port1, port2: port } = new MessageChannel();
     // The list takes a port in every runtime, but their types for one differ.
-    this.post({ type: 'rust', request, port }, [port as never]);
+    this.post({ type: 'rust', request, port }, [port, ...ports] as never);
     return port1;
   }
 
@@ -210,9 +210,9 @@ export class RankRuntime implements Runtime {
   emit(value: Packed): void {
     if (this.#ended) return;
     if (this.inService) this.throwIfStopped();
-    const ahead = () => Atomics.load(this.#mail.emitsAhead, this.#localRank);
+    const ahead = () => Atomics.load(this.#mail.emitsAhead, this.localRank);
     this.waitUntil(() => ahead() < EMITS_AHEAD);
-    Atomics.add(this.#mail.emitsAhead, this.#localRank, 1);
+    Atomics.add(this.#mail.emitsAhead, this.localRank, 1);
     const { bytes, attachments } = partsOf(value);
     const attached = (attachments as ArrayBuffer[]).reduce((sum, { byteLength }) => sum + byteLength, 0);
     if (attached > 0) this.post({ type: 'emit', value }, transferOf(value));
@@ -261,15 +261,15 @@ export class RankRuntime implements Runtime {
     const { waiting } = this.#mail;
     // Register, then check: whatever the host does after the check, it will also wake this rank.
     const registerAndCheck = () =>
-      Atomics.store(waiting, this.#localRank, Wait.forHost) === Wait.forHost && ready();
+      Atomics.store(waiting, this.localRank, Wait.forHost) === Wait.forHost && ready();
     if (!engine.waitForHost(registerAndCheck)) {
       // Inside a custom operation the engine is busy, and cannot wait for us.
       while (!registerAndCheck()) {
         this.throwIfStopped();
-        Atomics.wait(waiting, this.#localRank, Wait.forHost);
+        Atomics.wait(waiting, this.localRank, Wait.forHost);
       }
     }
-    Atomics.store(waiting, this.#localRank, Wait.none);
+    Atomics.store(waiting, this.localRank, Wait.none);
   }
 
   sleep(milliseconds: number): void {

@@ -20,6 +20,8 @@ export interface Runtime {
   readonly host: number;
   /** How many of the ranks are on this machine. */
   readonly localSize: number;
+  /** This rank's number among them. */
+  readonly localRank: number;
   /** Whether the job has the `check` option. */
   readonly check: boolean;
   /** Whether it serves all calls of a service. */
@@ -66,8 +68,8 @@ export interface Runtime {
   /** Gives back what `alloc` returned. */
   free(address: number): void;
 
-  /** Has pkg/rust/host.ts serve a request, and gives the port on which that answers. */
-  askHost(request: RustRequest): MessagePort;
+  /** Has pkg/rust/host.ts serve a request, which may hold `ports`, and gives the port on which that answers. */
+  askHost(request: RustRequest, ports?: MessagePort[]): MessagePort;
   /** Tells the host of this rank's first failure, unless it only follows from the job's being stopped. */
   report(error: unknown): void;
   /** Fails the job with this error even if the program catches it, and throws it. */

@@ -9,6 +9,7 @@ import { browsers, launch, serve } from '../harness/browser.js';
 import { installedCopy, pack, succeed } from '../packaging/install.js';
 
 const timeout = 120_000;
+const LOADS = 10;
 const [SIDE, STEPS, FRAMES] = [61, 10, 4];
 
 /** The simulation, written anew for one thread. */
@@ -92,6 +93,15 @@ for (const name of browsers) {
         await page.close();
       });
     }
+
+    // Firefox has lost workers that a worker made, and memories that were sent through a port, in some loads only.
+    it('starts in each of many loads of the page', { timeout }, async () => {
+      for (let load = 0; load < LOADS; load++) {
+        const [page, status] = await open('/', { ranks: 2, threads: 3, frames: 1 }, 'step');
+        assert.match(status, /^2 ranks of 3 threads/);
+        await page.close();
+      }
+    });
 
     it('fails with the message and the place of a panic in a pool', { timeout }, async () => {
       const [page, status] = await open('/faulty/', { ranks: 2, threads: 2 }, 'step');
