@@ -10,6 +10,7 @@ import json
 import linecache
 import os
 import pickle  # For mpi4py, which would otherwise compile it in every job.
+import socket
 import sys
 import time
 import traceback
@@ -22,6 +23,8 @@ LIBRARY = "/lib/python3"
 # Writing a number of seconds to it sleeps, with MPI progressing.
 SLEEP_DEVICE = "/dev/sleep"
 MAX_FRAMES = 100
+# That of rank 0, as in C.
+FIRST_PID = 1001
 # Those that seed themselves when they are imported.
 SEEDED = ("random", "numpy.random")
 
@@ -78,8 +81,27 @@ def flush(_=None):
     return "null"
 
 
+def identify(rank, hostname):
+    """Pyodide gives every rank the same process id and host name, with which programs seed generators and name files."""
+    system = os.uname()
+    named = os.uname_result((system.sysname, hostname, *system[2:]))
+    os.getpid = lambda: FIRST_PID + rank
+    os.uname = lambda: named
+    socket.gethostname = lambda: hostname
+
+
+def refine_clock():
+    """Pyodide's time of day counts whole milliseconds, too few for the programs that time a message by it."""
+    ticks = time.perf_counter_ns
+    epoch = time.time_ns() - ticks()
+    time.time_ns = lambda: epoch + ticks()
+    time.time = lambda: (epoch + ticks()) / 1e9
+
+
 def enter(job):
     global start_folder
+    identify(job["rank"], job["hostname"])
+    refine_clock()
     os.chdir(job["folder"])
     start_folder = os.path.join(os.getcwd(), "")
     os.environ.update(job["env"])

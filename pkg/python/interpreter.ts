@@ -128,9 +128,9 @@ export class Interpreter {
     this.#checkpoint = new Checkpoint(this.#module);
   }
 
-  run({ source, path, folder, args, env }: LaunchedPython): Outcome {
+  run({ source, path, folder, args, env }: LaunchedPython, rank: number, hostname: string): Outcome {
     const text = typeof source === 'string' ? source : [...source];
-    return this.#call('main', { source: text, path, folder, args, env }) as Outcome;
+    return this.#call('main', { source: text, path, folder, args, env, rank, hostname }) as Outcome;
   }
 
   /** Ends Python as its process would, which also finalises MPI. Tells whether `reset` may follow. */

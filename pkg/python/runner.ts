@@ -63,8 +63,9 @@ const runPython: Runner<LaunchedPython> = async (runtime, launched) => {
   const { rank, localSize } = runtime;
   const { packages, counts } = launched;
   const { files, bulk } = filesOf(runtime);
+  const hostname = hostnameOf(runtime);
   const mpi = openMpi(runtime, packages.extension, {
-    hostname: hostnameOf(runtime),
+    hostname,
     files: mpiFiles(files, bulk, (name) => resolvePath(python.currentFolder, name)),
     warnOnce: (text) => warnOnce(runtime, counts, text),
     windows: 'Python ranks cannot share memory',
@@ -90,7 +91,7 @@ const runPython: Runner<LaunchedPython> = async (runtime, launched) => {
 
   let canReset = false;
   const { status, exception } = outcomeOf(runtime, () => {
-    const outcome = python.run(launched);
+    const outcome = python.run(launched, rank, hostname);
     if (outcome.status === 0) canReset = python.finalize();
     return outcome;
   });

@@ -67,6 +67,18 @@ test("ranks share files, and the program's own modules come first", async () => 
   });
 });
 
+test("a rank has its own process id, its machine's name, and a clock finer than a millisecond", async () => {
+  const { stdout } = await python(`
+    import platform, socket, time
+    ids = comm.gather(os.getpid())
+    first = time.time_ns()
+    steps = set()
+    while len(steps) < 20: steps.add(time.time_ns() - first)
+    is_fine = any(1000 < step % 10**6 < 999000 for step in steps)
+    if rank == 0: print(ids, {platform.node(), socket.gethostname(), MPI.Get_processor_name()}, is_fine)`);
+  assert.equal(stdout, "[1001, 1002] {'tutti-0'} True\n");
+});
+
 test('exit handlers may use MPI, which is finalised after them', async () => {
   const { stdout, stderr } = await python(`
     import atexit
