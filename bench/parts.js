@@ -224,9 +224,10 @@ export const parts = {
         mapValues(runs, (each) => each.map(ofKind)),
       );
     });
+    // One round, since each starts Python on four ranks.
     const starts = await alternate(
       inEach(places, '', (place) => place.warmPython()),
-      rounds,
+      1,
     );
     return [
       ...tables,

@@ -10,7 +10,7 @@ export async function measure(wheels) {
   const lines = [];
   const world = await createWorld({ ranks: RANKS });
   for (const [name, python] of Object.entries(PROGRAMS)) {
-    for (const job of [1, 2]) {
+    for (const job of [1, 2, 3]) {
       const start = performance.now();
       await world.run({ python, wheels, pyodideUrl });
       lines.push(`${name}_job ${job} ${(performance.now() - start).toFixed(1)}`);
