@@ -98,6 +98,8 @@ const editing = [
 /** Marks a change that `source` brought, which is no news to `onChange`. */
 const fromOutside = Annotation.define<true>();
 
+const BYTE_ORDER_MARK = '\ufeff';
+
 const KEPT_FIELDS = { history: historyField };
 /** The states of the documents that are not shown, as JSON. */
 const hidden = new Map<string, unknown>();
@@ -122,9 +124,11 @@ function Document({ label, documentId, language, source, onChange, marks }: Prop
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const listener = useRef<(doc: Text) => void>(null);
-  // A file from Windows keeps its line ends.
-  listener.current = (doc) =>
-    onChange?.(doc.sliceString(0, doc.length, source.includes('\r\n') ? '\r\n' : '\n'));
+  // A file from Windows keeps its byte order mark and its line ends, which the editor does not show.
+  const mark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
+  const text = source.slice(mark.length);
+  const lineEnd = source.includes('\r\n') ? '\r\n' : '\n';
+  listener.current = (doc) => onChange?.(mark + doc.sliceString(0, doc.length, lineEnd));
 
   useLayoutEffect(() => {
     const extensions = [
@@ -139,7 +143,7 @@ function Document({ label, documentId, language, source, onChange, marks }: Prop
     const kept = documentId !== undefined && hidden.get(documentId);
     const state = kept
       ? EditorState.fromJSON(kept, { extensions }, KEPT_FIELDS)
-      : EditorState.create({ doc: source, extensions });
+      : EditorState.create({ doc: text, extensions });
     const editor = new EditorView({
       parent: parent.current as HTMLElement,
       state,
@@ -153,7 +157,7 @@ function Document({ label, documentId, language, source, onChange, marks }: Prop
   }, []);
 
   useLayoutEffect(() => {
-    if (view.current) follow(view.current, source);
+    if (view.current) follow(view.current, text);
   }, [source]);
 
   const { error } = useAsync(async (signal) => {

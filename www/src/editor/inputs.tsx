@@ -40,21 +40,21 @@ export function Inputs({ draft, onChange }: { draft: Draft; onChange(changes: Pa
         {hasCompiler ? 'Input and flags' : 'Input'}
         {(args || stdin || stdinFile || flags) && <span class="muted"> (set)</span>}
       </summary>
-      <div class="stack">
+      <div>
         <Line label="Arguments" value={args} onChange={(args) => onChange({ args })} />
+        {hasCompiler && (
+          <Line
+            label="Compiler flags"
+            placeholder="-O3 -DN=512"
+            value={flags}
+            onChange={(flags) => onChange({ flags })}
+          />
+        )}
         {splitArguments(args).some((word) => /^[<>|]/.test(word)) && (
           <p class="muted">
             There is no shell here, so the program gets {'<, > and |'} as arguments. To read a file as
             standard input, add it to the project and choose it below.
           </p>
-        )}
-        {data.length > 0 && (
-          <Select
-            label="Standard input from"
-            value={stdinFile}
-            options={{ '': 'the text below', ...Object.fromEntries(data.map((path) => [path, path])) }}
-            onChange={(path) => onChange({ stdinFile: path || undefined })}
-          />
         )}
         {!stdinFile && (
           <label class="labelled">
@@ -67,21 +67,25 @@ export function Inputs({ draft, onChange }: { draft: Draft; onChange(changes: Pa
             />
           </label>
         )}
-        {hasCompiler && (
-          <div class="compiler">
-            <Line
-              label="Compiler flags"
-              placeholder="-O3 -DN=512"
-              value={flags}
-              onChange={(flags) => onChange({ flags })}
-            />
-            <Counter
-              label="OpenMP threads"
-              value={threads}
-              min={1}
-              max={MAX_THREADS}
-              onChange={(threads) => onChange({ threads })}
-            />
+        {(data.length > 0 || hasCompiler) && (
+          <div class="row">
+            {data.length > 0 && (
+              <Select
+                label="Standard input from"
+                value={stdinFile}
+                options={{ '': 'typed text', ...Object.fromEntries(data.map((path) => [path, path])) }}
+                onChange={(path) => onChange({ stdinFile: path || undefined })}
+              />
+            )}
+            {hasCompiler && (
+              <Counter
+                label="OpenMP threads"
+                value={threads}
+                min={1}
+                max={MAX_THREADS}
+                onChange={(threads) => onChange({ threads })}
+              />
+            )}
           </div>
         )}
       </div>

@@ -65,12 +65,12 @@ function Versions({ project, onClose }: { project: Project; onClose(): void }) {
           return (
             <li key={time}>
               <div>
-                <p>Before: {event}</p>
-                <p class="muted">
+                <p>
                   {new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })},{' '}
                   {plural(Object.keys(draft.files).length, 'file')}
                 </p>
                 <pre class="muted">{textOf(draft, draft.main).trimStart().split('\n', 1)}</pre>
+                <p class="muted">Then: {event}</p>
               </div>
               <button
                 type="button"

@@ -12,7 +12,7 @@ import type { Progress } from 'tutti-mpi/cc';
 import type { Network } from 'tutti-mpi/webrtc';
 import { usePreference } from '../storage.ts';
 import { buildDraft } from './build.ts';
-import type { Draft } from './draft.ts';
+import { type Draft, isCompiled } from './draft.ts';
 import { Log } from './log.ts';
 import { compilerMarks, failureMarks, type Mark, reportMarks } from './marks.ts';
 import { WarmWorld } from './python.ts';
@@ -105,6 +105,7 @@ export function useJob() {
       began = performance.now();
       update({ python });
     }
+    update({ phase: isCompiled(draft.language) ? 'compiling' : 'running' });
     try {
       const { program, options, diagnostics, note } = await buildDraft(draft, {
         ...(!network && { signal }),
