@@ -43,7 +43,7 @@ interface Props {
   /** Without it, the text is read-only. */
   onChange?(source: string): void;
   /** They go when the text changes, since they are about the text that ran. */
-  marks?: readonly Mark[];
+  marks?: readonly Omit<Mark, 'file'>[];
 }
 
 const setMarks = StateEffect.define<Diagnostic[]>();
@@ -53,7 +53,7 @@ const marksField = StateField.define<Diagnostic[]>({
     effects.find((effect) => effect.is(setMarks))?.value ?? (docChanged ? [] : marks),
 });
 
-function place(doc: Text, { line, column, severity, message }: Mark): Diagnostic {
+function place(doc: Text, { line, column, severity, message }: Omit<Mark, 'file'>): Diagnostic {
   const { from, to, text } = doc.line(line);
   const start = Math.min(from + (column ? column - 1 : Math.max(0, text.search(/\S/))), to);
   const word = column && text.slice(column - 1).match(/^\w+|^./)?.[0];

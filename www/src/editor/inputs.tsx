@@ -1,4 +1,5 @@
 /** What a run takes besides its files: arguments, standard input, and the compiler's flags. */
+import './inputs.css';
 import { Counter, Select } from '../ui/controls.tsx';
 import { type Draft, isCompiled, MAX_THREADS, splitArguments } from './draft.ts';
 import { isFolder, pathsOf, syntaxOf } from './files.ts';
