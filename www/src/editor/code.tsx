@@ -134,7 +134,7 @@ function Document({ label, documentId, language, source, onChange, marks }: Prop
     const extensions = [
       onChange ? editing : EditorState.readOnly.of(true),
       reading,
-      EditorView.contentAttributes.of({ 'aria-label': label }),
+      EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
       EditorView.updateListener.of(({ docChanged, state, transactions }) => {
         if (docChanged && !transactions.some((each) => each.annotation(fromOutside)))
           listener.current?.(state.doc);
