@@ -46,7 +46,7 @@ export function Advice({ item: { declared, type }, gather, onApply }: Props) {
           : resize
             ? `Each start is a multiple of ${extent}, so resize the type to an extent of ${extent}, and give`
             : `Leave the type its own extent of ${extent}, and give`}{' '}
-        the displacements <b>{displs}</b>.
+        the displacements <b class="displacements">{displs}</b>.
       </p>
       {resize && <pre>MPI_Type_create_resized(type, 0, {extent}, &resized);</pre>}
       <button type="button" class="button small" onClick={() => onApply({ resize, extent, displs })}>

@@ -34,16 +34,17 @@ export function Written({
     <footer class="written">
       <span>Wrote</span>
       {paths.slice(0, MAX_NAMED).map((each) => (
-        <button
-          key={each}
-          type="button"
-          class="button small"
-          aria-label={`View ${each}`}
-          onClick={() => setPath(each)}
-        >
-          <code>{each}</code>
-          <span class="muted">{inBytes(files[each]?.length ?? 0)}</span>
-        </button>
+        <div key={each} class="field">
+          <button
+            type="button"
+            class="button small"
+            aria-label={`View ${each}`}
+            onClick={() => setPath(each)}
+          >
+            <code>{each}</code>
+          </button>
+          <span>{inBytes(files[each]?.length ?? 0)}</span>
+        </div>
       ))}
       {unnamed && button(`and ${others.length + 1} more`, () => setPath(unnamed))}
       {bytes && (
