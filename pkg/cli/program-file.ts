@@ -3,13 +3,12 @@ import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { TuttiError } from '../error.ts';
 import { isWasm } from '../guest/binary.ts';
-import type { WasmProgram } from '../guest/launch.ts';
 
 /** What a command makes of each kind of file. */
 export interface Loaders<Program, Flags> {
   byExtension: Record<string, (path: string, flags: Flags) => Program | Promise<Program>>;
   /** For what `tutti cc` linked, whatever its name. */
-  linked(wasm: WasmProgram['wasm'], path: string, flags: Flags): Program;
+  linked(wasm: BufferSource, path: string, flags: Flags): Program;
 }
 
 export async function loadProgramFile<Program, Flags>(
