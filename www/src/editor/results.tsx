@@ -98,9 +98,18 @@ interface Props {
   failure?: ComponentChildren;
   /** Takes a file that the run wrote into the project. */
   onKeep?: OnKeep;
+  /** On a machine whose trace goes to another. */
+  withoutTrace?: boolean;
 }
 
-export function Results({ job, hint, silence = 'Nothing was printed.', failure, onKeep }: Props) {
+export function Results({
+  job,
+  hint,
+  silence = 'Nothing was printed.',
+  failure,
+  onKeep,
+  withoutTrace,
+}: Props) {
   const [{ order }, change] = useSettings({ order: choice('merged', ORDERS) });
   // Each run has a log of its own.
   const results = useReveal<HTMLDivElement>(job.phase !== 'idle' && job.log);
@@ -135,7 +144,9 @@ export function Results({ job, hint, silence = 'Nothing was printed.', failure, 
         {job.note && <footer>{job.note}</footer>}
         {Object.keys(written).length > 0 && <Written files={written} onKeep={onKeep} />}
       </div>
-      <TracePane trace={job.trace} sources={job.draft} tracing={job.tracing} onTracing={job.setTracing} />
+      {!withoutTrace && (
+        <TracePane trace={job.trace} sources={job.draft} tracing={job.tracing} onTracing={job.setTracing} />
+      )}
     </div>
   );
 }

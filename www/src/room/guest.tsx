@@ -33,13 +33,13 @@ function SlowJoin() {
 export function Guest({ room, draft, iceServers }: Invitation) {
   const [{ ranks }, change] = useSettings({ ranks: integer(2, 1, MAX_RANKS) });
   const [name, setName] = usePreference('room-name', '', isName);
-  const { membership, inside, enter, job, wasStopped } = useMembership({ name: name.trim(), ranks });
+  const state = useMembership({ name: name.trim(), ranks });
+  const { inside, enter } = state;
   const helpers = iceServers.map(({ urls }) => urls).join(', ');
   return (
     <Room
-      heading="You are invited to a room"
-      membership={membership}
-      job={job}
+      isOwner={false}
+      state={state}
       draft={draft}
       title={`${languages[draft.language]} program`}
       introduction={
@@ -83,7 +83,6 @@ export function Guest({ room, draft, iceServers }: Invitation) {
       }
     >
       {inside && !inside.count && <SlowJoin />}
-      {wasStopped && <Notice>The room’s owner stopped the run.</Notice>}
     </Room>
   );
 }

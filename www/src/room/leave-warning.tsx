@@ -1,37 +1,34 @@
-/** While it is shown, the page goes nowhere else until its reader has agreed. */
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+/** While it is rendered, the page goes nowhere else until its reader has agreed. */
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { holdRoute } from '../shell/route.ts';
+import { Dialog } from '../ui/dialog.tsx';
 
 /** Not `confirm()`, which would halt this thread, and with it the job's messages on every machine. */
 export function LeaveWarning({ consequence, onLeave }: { consequence: string; onLeave(): void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const [destination, setDestination] = useState('');
-
+  const [destination, setDestination] = useState<string>();
   useLayoutEffect(() => {
-    holdRoute((destination) => {
-      setDestination(destination);
-      if (!dialog.current?.open) dialog.current?.showModal();
-    });
     const warn = (event: Event) => event.preventDefault();
+    holdRoute(setDestination);
     addEventListener('beforeunload', warn);
     return () => {
       holdRoute(undefined);
       removeEventListener('beforeunload', warn);
     };
   }, []);
+  if (destination === undefined) return null;
 
-  function leave() {
+  const stay = () => setDestination(undefined);
+  const leave = () => {
     onLeave();
     holdRoute(undefined);
     location.replace(destination);
-  }
+  };
   return (
-    <dialog ref={dialog} class="leave-warning" aria-label="Leave the room?">
-      <div class="stack">
-        <h2>Leave the room?</h2>
+    <Dialog title="Leave the room?" onClose={stay}>
+      <div class="padded stack">
         <p>{consequence} To look at something else meanwhile, open it in a new tab.</p>
         <div class="row">
-          <button type="button" class="button primary" onClick={() => dialog.current?.close()}>
+          <button type="button" class="button primary" onClick={stay}>
             Stay
           </button>
           <button type="button" class="button" onClick={leave}>
@@ -39,6 +36,6 @@ export function LeaveWarning({ consequence, onLeave }: { consequence: string; on
           </button>
         </div>
       </div>
-    </dialog>
+    </Dialog>
   );
 }

@@ -2,13 +2,13 @@
 import { OWNER } from './membership.ts';
 import { ACTIVITIES, type Report } from './messages.ts';
 
-function Activity({ activity, percent = 0, problem }: Report) {
+function Activity({ activity, percent, problem }: Report) {
+  const text = ACTIVITIES[activity];
   return (
     <span class={`status ${activity === 'unable' ? 'failed' : activity}`}>
-      {activity === 'loading' && <progress aria-label={ACTIVITIES.loading} value={percent} max={100} />}{' '}
-      {ACTIVITIES[activity]}
-      {activity === 'loading' && `, ${percent}%`}
-      {activity === 'unable' && `: ${problem}`}
+      {percent !== undefined && <progress aria-label={text} value={percent} max={100} />} {text}
+      {percent !== undefined && `, ${percent}%`}
+      {problem && `: ${problem}`}
     </span>
   );
 }

@@ -7,9 +7,16 @@
 import type { Progress } from 'tutti-mpi/cc';
 import { join, type Network } from 'tutti-mpi/webrtc';
 import { buildDraft } from '../editor/build.ts';
-import { explain } from '../ui/explain.ts';
 import type { Invitation } from './invitation.ts';
-import { hasBuilt, isReport, MAX_PROBLEM_LENGTH, type Order, type Report } from './messages.ts';
+import {
+  type Activity,
+  hasBuilt,
+  isReport,
+  type Order,
+  percentOf,
+  problemOf,
+  type Report,
+} from './messages.ts';
 
 export const OWNER = 0;
 
@@ -29,9 +36,9 @@ export interface Page {
   stopJob(): void;
 }
 
-function activityOf(progress: Progress): Partial<Report> {
+function activityOf(progress: Progress): Activity {
   if (progress.phase !== 'load') return { activity: 'building' };
-  return { activity: 'loading', percent: Math.floor((100 * progress.loaded) / progress.total) || 0 };
+  return { activity: 'loadingCompiler', percent: percentOf(progress) };
 }
 
 export class Membership {
@@ -71,8 +78,9 @@ export class Membership {
   }
 
   /** Tells every machine what has changed here. */
-  report(changes: Partial<Report>): void {
-    const own = { ...this.#own, ...changes };
+  report(change: Activity | Pick<Report, 'name' | 'ranks'>): void {
+    const { name, ranks } = this.#own;
+    const own = 'activity' in change ? { name, ranks, ...change } : { ...this.#own, ...change };
     if (JSON.stringify(own) === JSON.stringify(this.#own)) return;
     this.#own = own;
     this.network?.broadcast(own);
@@ -82,8 +90,8 @@ export class Membership {
   /** For the owner. The job starts when all machines have built the program. Those that could not, try again. */
   requestRun(): void {
     if (this.run) return;
-    for (const report of this.#others.values())
-      if (report.activity === 'unable') report.activity = 'building';
+    for (const [host, { name, ranks, activity }] of this.#others)
+      if (activity === 'unable') this.#others.set(host, { name, ranks, activity: 'building' });
     this.#order('build');
     this.run = 'waiting';
     this.#advance();
@@ -149,7 +157,7 @@ export class Membership {
     } catch (error) {
       if (signal.aborted) return;
       this.buildError = error;
-      this.report({ activity: 'unable', problem: explain(error).slice(0, MAX_PROBLEM_LENGTH) });
+      this.report({ activity: 'unable', problem: problemOf(error) });
     }
   }
 

@@ -63,7 +63,8 @@ function Connection({ server, ice, onChange }: Addresses & { onChange(changes: P
 export function Owner() {
   const shown = useShown();
   const [{ ranks, machines, server, ice }, change] = useSettings(SETTINGS);
-  const { membership, inside, enter, job } = useMembership({ name: '', ranks });
+  const state = useMembership({ name: '', ranks });
+  const { inside, enter } = state;
   const [link, setLink] = useState('');
   const [refusal, setRefusal] = useState<unknown>();
   const last = useRef<{ settings: string; room: string }>(null);
@@ -91,9 +92,8 @@ export function Owner() {
   useRunKeys(run);
   return (
     <Room
-      heading="One job on several machines"
-      membership={membership}
-      job={job}
+      isOwner
+      state={state}
       draft={inside?.entry.draft ?? shown.draft}
       title={shown.title}
       introduction={

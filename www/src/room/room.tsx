@@ -2,19 +2,17 @@
 import type { ComponentChildren } from 'preact';
 import type { Draft } from '../editor/draft.ts';
 import { Results } from '../editor/results.tsx';
-import type { Job } from '../editor/use-job.ts';
 import { ProjectViewer } from '../editor/viewer.tsx';
-import { Failure } from '../ui/notice.tsx';
+import { Failure, Notice } from '../ui/notice.tsx';
 import { LeaveWarning } from './leave-warning.tsx';
 import { Machines } from './machines.tsx';
 import type { Membership } from './membership.ts';
 import { Trouble } from './trouble.tsx';
+import type { RoomState } from './use-membership.ts';
 
 interface Props {
-  heading: string;
-  /** The latest, which may be over. */
-  membership: Membership | undefined;
-  job: Job;
+  isOwner: boolean;
+  state: RoomState;
   draft: Draft;
   /** Names the program. */
   title: string;
@@ -39,15 +37,14 @@ function Status({ membership: { network, count, run } }: { membership: Membershi
   );
 }
 
-export function Room({ heading, membership, job, draft, title, introduction, controls, children }: Props) {
-  const inside = membership?.isOver === false ? membership : undefined;
-  const isOwner = membership?.entry.hosts !== undefined;
+export function Room({ isOwner, state, draft, title, introduction, controls, children }: Props) {
+  const { membership, inside, job, wasStopped } = state;
   const consequence =
     isOwner || inside?.network ? 'Leaving ends the room for everyone.' : 'Leaving gives up your place.';
   return (
     <div class="workbench room">
       <div class="row">
-        <h1>{heading}</h1>
+        <h1>{isOwner ? 'One job on several machines' : 'You are invited to a room'}</h1>
         {inside && <Status membership={inside} />}
       </div>
       {!inside && <p class="muted">{introduction}</p>}
@@ -65,7 +62,8 @@ export function Room({ heading, membership, job, draft, title, introduction, con
       {inside && <LeaveWarning consequence={consequence} onLeave={() => inside.leave()} />}
       {membership && <Trouble membership={membership} />}
       {children}
-      {inside?.network ? <Machines reports={inside.reports} /> : <Failure error={inside?.buildError} />}
+      <Failure error={inside?.buildError} />
+      {inside?.network && <Machines reports={inside.reports} />}
       <div class="panes">
         <div class="card">
           <header>
@@ -75,6 +73,8 @@ export function Room({ heading, membership, job, draft, title, introduction, con
         </div>
         <Results
           job={job}
+          withoutTrace={!isOwner}
+          failure={wasStopped && <Notice>The room’s owner stopped the run.</Notice>}
           hint="The room’s owner gets the output and the trace of all ranks."
           silence={isOwner ? undefined : 'The room’s owner has the output.'}
         />

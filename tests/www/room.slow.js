@@ -1,0 +1,3 @@
+import { inLab } from './room/in-lab.js';
+
+inLab('Python in a room of the playground', 'python.js', 1);
