@@ -21,7 +21,7 @@ void broadcast(int *data, int count, int root, MPI_Comm comm) {
   int rank, size, spare;
   MPI_Comm_rank(comm, &rank);
   MPI_Comm_size(comm, &size);
-  printf("waiting on %d", rank);
+  printf("waiting on %d\\n", rank);
   if (size > 1) MPI_Recv(data, count, MPI_INT, MPI_ANY_SOURCE, 0, comm, MPI_STATUS_IGNORE);
 }`;
 
@@ -96,6 +96,10 @@ playground(['chromium'], (test) => {
       '.notice',
       /^Wrong answerIt fails sample\/1 on 1 rank:.*"again".*print with console\.error/s,
     );
+    await tab.page.waitForFunction(() => {
+      const { top, bottom } = document.querySelector('.notice h2').getBoundingClientRect();
+      return top >= 0 && bottom <= innerHeight;
+    });
 
     await tab.write(piWith('console.error'));
     await tab.sees('.notice h2', /^Before your edit: Wrong answer$/);
@@ -107,6 +111,12 @@ playground(['chromium'], (test) => {
     assert.deepEqual(others, ['1I am 1', '2I am 2']);
     await tab.choose('Output of', 'sample/1 on 1 rank');
     await tab.sees('.from-stdout .ranked', /^03\.14/);
+
+    await tab.write(STUCK);
+    await tab.press('Submit');
+    await tab.sees('.notice', /^This looks like C, but it is judged as JavaScriptChoose C/);
+    await tab.control('Submit');
+    assert.equal((await tab.texts('.notice')).length, 1);
 
     await tab.open('#/exercises/broadcast?language=c');
     await tab.sees('.solution footer', /To debug, print with printf/);

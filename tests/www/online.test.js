@@ -14,7 +14,7 @@ is ![a "dot"](dot.svg) and [a link](https://example.org/?a="b").
 <script>document.title = 'ran'</script>`;
 
 const course = courseOf({
-  life: shortLife(),
+  life: { ...shortLife(), 'statement/problem.en.md': 'It names no group.' },
   colouring: { ...exercise('colouring'), 'mpi.yaml': 'ranks: 1\nharness: harness' },
   'é #1': problemOf('ranks: 1', undefined, {
     'statement/problem.en.md': STATEMENT,

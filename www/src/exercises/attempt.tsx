@@ -2,11 +2,14 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Judgement } from 'tutti-mpi/judge';
 import { Code } from '../editor/code.tsx';
+import { type Language, languages, newDraft } from '../editor/draft.ts';
+import { otherLanguage } from '../editor/guess.ts';
 import { useRunKeys } from '../editor/keys.ts';
 import { compilerMarks } from '../editor/marks.ts';
 import { CompilerProgress } from '../editor/progress.tsx';
 import { RunButton, Segments } from '../ui/controls.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
+import { useFilePicker } from '../ui/use-file-picker.tsx';
 import { Printed } from './printed.tsx';
 import { HowToPrint, judgesStdout } from './printing.tsx';
 import type { Course, Exercise } from './types.ts';
@@ -21,20 +24,14 @@ function Status({ progress, cases, total, remote }: ReturnType<typeof useJudging
 }
 
 function Upload({ onFiles }: { onFiles(files: File[]): void }) {
-  const input = useRef<HTMLInputElement>(null);
-  function chosen({ currentTarget }: { currentTarget: HTMLInputElement }) {
-    const files = [...(currentTarget.files ?? [])];
-    // So that the same file can be chosen again once it is mended.
-    currentTarget.value = '';
-    if (files.length > 0) onFiles(files);
-  }
+  const [input, pick] = useFilePicker('Files to submit', { multiple: true }, onFiles);
   return (
     <div class="row">
-      <button type="button" class="button small" onClick={() => input.current?.click()}>
+      <button type="button" class="button small" onClick={pick}>
         Submit files…
       </button>
       <span class="muted">Sources, or a zip or tar.gz, in place of the text above.</span>
-      <input ref={input} type="file" multiple hidden onChange={chosen} />
+      {input}
     </div>
   );
 }
@@ -47,6 +44,20 @@ function StartOver({ startOver, undoStartOver }: ReturnType<typeof useSolution>)
     <button type="button" class="button small" onClick={({ detail: clicks }) => clicks > 1 || action()}>
       {startOver ? 'Start over' : 'Bring my text back'}
     </button>
+  );
+}
+
+function Misplaced({ other, solution }: { other: Language; solution: ReturnType<typeof useSolution> }) {
+  const name = languages[other];
+  return (
+    <Notice
+      tone="warn"
+      title={`This looks like ${name}, but it is judged as ${languages[solution.language]}`}
+    >
+      {other in solution.options
+        ? `Choose ${name} above, and paste it there.`
+        : `This exercise takes no ${name}.`}
+    </Notice>
   );
 }
 
@@ -76,7 +87,17 @@ export function Attempt({ course, exercise, onJudged }: Props) {
   // A failure stays while the reader mends it. Nothing else stays under code that it is not about.
   const isCurrent = request?.file === file && request.source === source;
   const isMending = request?.file === file && !request.uploads && judgement?.verdict !== 'AC';
-  const shown = isCurrent || isMending ? judgement : undefined;
+  const other = otherLanguage(newDraft(language, source));
+  // The errors of a program in the wrong language only mislead.
+  const shown =
+    (isCurrent || isMending) && !(other && judgement?.verdict === 'CE' && !request.uploads)
+      ? judgement
+      : undefined;
+
+  const results = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (isCurrent && (judgement || error)) results.current?.scrollIntoView({ block: 'nearest' });
+  }, [judgement, error]);
 
   const diagnostics = `${judgement?.message ?? ''}\n${judgement?.warnings ?? ''}`;
   const marks = useMemo(() => compilerMarks(diagnostics, file), [diagnostics, file]);
@@ -93,17 +114,23 @@ export function Attempt({ course, exercise, onJudged }: Props) {
             onChange={solution.setLanguage}
           />
           <output class="muted push">{judging && <Status {...outcome} />}</output>
-          {triesSamples && (
-            <button type="button" class="button" onClick={({ detail: clicks }) => clicks > 1 || start(true)}>
-              Run samples
-            </button>
-          )}
-          <RunButton
-            label="Submit"
-            running={judging}
-            onRun={() => start(false)}
-            onStop={() => setRequest(undefined)}
-          />
+          <div class="field actions">
+            {triesSamples && (
+              <button
+                type="button"
+                class="button"
+                onClick={({ detail: clicks }) => clicks > 1 || start(true)}
+              >
+                Run samples
+              </button>
+            )}
+            <RunButton
+              label="Submit"
+              running={judging}
+              onRun={() => start(false)}
+              onStop={() => setRequest(undefined)}
+            />
+          </div>
         </header>
         <Code
           documentId={solution.id}
@@ -119,7 +146,8 @@ export function Attempt({ course, exercise, onJudged }: Props) {
         </footer>
       </div>
       {course.submit && <Upload onFiles={(uploads) => start(false, uploads)} />}
-      <div class="stack outcome" aria-live="polite">
+      <div ref={results} class="stack outcome" aria-live="polite">
+        {other && <Misplaced other={other} solution={solution} />}
         <Failure error={error} />
         {shown && request && (
           <Summary

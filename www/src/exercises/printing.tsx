@@ -12,14 +12,17 @@ export const judgesStdout = ({ harnessed, outputFile }: Exercise) => !harnessed 
 
 export function HowToPrint({ exercise, language }: { exercise: Exercise; language: JudgedLanguage }) {
   const { stdout, stderr } = PRINTS[language];
-  return judgesStdout(exercise) ? (
-    <p>
-      To debug, print with <code>{stderr}</code>, which is not judged. All that any rank prints with{' '}
-      <code>{stdout}</code> counts as your answer.
-    </p>
-  ) : (
+  if (judgesStdout(exercise))
+    return (
+      <p>
+        To debug, print with <code>{stderr}</code>, which is not judged. All that any rank prints with{' '}
+        <code>{stdout}</code> counts as your answer.
+      </p>
+    );
+  return (
     <p>
       To debug, print with <code>{stdout}</code>. It is no part of your answer here.
+      {language !== 'js' && ' End each line, or it may stay in a buffer when a rank is stuck.'}
     </p>
   );
 }

@@ -33,7 +33,8 @@ function Part({ title, name, content }: { title: string; name?: string; content:
         <h3>{title}</h3>
         {name && <Save name={name} content={content} />}
       </div>
-      <pre>{text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text}</pre>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <pre tabIndex={0}>{text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text}</pre>
     </>
   );
 }
@@ -58,6 +59,7 @@ function Sample({ sample, exercise }: { sample: Exercise['samples'][number]; exe
   );
 }
 
+/** For a statement that does not name the groups itself. */
 function Marks({ groups }: { groups: NonNullable<Exercise['groups']> }) {
   return (
     <>
@@ -74,13 +76,13 @@ function Marks({ groups }: { groups: NonNullable<Exercise['groups']> }) {
 }
 
 export function Statement({ exercise }: { exercise: Exercise }) {
-  const { statement, statementFormat, statementFiles = {}, samples, attachments, groups } = exercise;
+  const { statement, statementFormat, statementFiles = {}, samples, attachments, groups = [] } = exercise;
   const documents = Object.entries(statementFiles).filter(([name]) => name.endsWith('.pdf'));
   const handouts = [...documents, ...Object.entries(attachments)];
   return (
     <article class="card padded stack statement">
       {statementFormat === 'latex' ? (
-        <pre class="latex">{statement}</pre>
+        <pre>{statement}</pre>
       ) : (
         <Markdown class="stack" text={statement} files={statementFiles} />
       )}
@@ -94,7 +96,7 @@ export function Statement({ exercise }: { exercise: Exercise }) {
           </div>
         </>
       )}
-      {groups && groups.length > 0 && <Marks groups={groups} />}
+      {!groups.every(({ name }) => statement.includes(groupName(name))) && <Marks groups={groups} />}
       {samples.map((sample) => (
         <Sample key={sample.name} sample={sample} exercise={exercise} />
       ))}
