@@ -45,11 +45,13 @@ before(
     const app = await installedCopy(join(root, 'examples/rust-heat'), await pack());
     wasmPack(app, ['--target', 'web']);
     await succeed(app, 'npm', 'run', 'build');
-    // A second copy, in dist/faulty, has a step that goes wrong on a thread of the last rank's pool.
+    // A second copy, in dist/faulty, has a step that goes wrong on a thread of the last rank's pool. If that is the only
+    // rank, the thread calls MPI.
     const strip = join(app, 'src/strip.rs');
     const lines = readFileSync(strip, 'utf8').split('\n');
     faultLine = 1 + lines.findIndex((line) => line.includes('let [above, here, below]'));
-    lines[faultLine - 1] += `assert!(self.rows.end < ${SIDE}, "no luck");`;
+    lines[faultLine - 1] +=
+      `if self.rows.len() == ${SIDE} { tutti_mpi::world(); } assert!(self.rows.end < ${SIDE}, "no luck");`;
     writeFileSync(strip, lines.join('\n'));
     wasmPack(app, ['--target', 'web', '--no-opt']);
     await succeed(app, 'npm', 'run', 'build', '--', '--base', '/faulty/', '--outDir', 'dist/faulty');
@@ -109,6 +111,12 @@ for (const name of browsers) {
         status,
         new RegExp(`^Failed: rank 1: a thread panicked at src/strip.rs:${faultLine}:\\d+:\nno luck`),
       );
+      await page.close();
+    });
+
+    it('refuses a call of MPI from a pool', { timeout }, async () => {
+      const [page, status] = await open('/faulty/', { ranks: 1, threads: 2 }, 'step');
+      assert.match(status, new RegExp(`src/strip.rs:${faultLine}:\\d+:\nthis thread is no rank`));
       await page.close();
     });
   });

@@ -6,11 +6,14 @@ mod strip;
 use picture::Picture;
 use strip::Strip;
 use tutti_mpi::op::Sum;
-use tutti_mpi::{Partition, world};
+use tutti_mpi::{AlignedAllocator, Partition, world};
 use wasm_bindgen::prelude::*;
 use web_sys::OffscreenCanvas;
 
 pub use wasm_bindgen_rayon::init_thread_pool;
+
+#[global_allocator]
+static ALLOCATOR: AlignedAllocator = AlignedAllocator;
 
 /// One rank's part of the simulation.
 #[wasm_bindgen]
