@@ -53,8 +53,11 @@ export function assemble(logs: RankLog[], failedAfter = 0): Trace {
     ranks: spans.map(({ start, end }, rank): RankSummary => {
       const recording = byRank[rank];
       const waiting = (recording?.waiting ?? 0) + (inCall.has(rank) ? duration - (lastEnds[rank] ?? 0) : 0);
-      const times = { start, end, computing: Math.max(0, end - start - waiting), waiting };
-      return recording?.finished === undefined ? { ...times, unfinished: true } : times;
+      return {
+        ...{ start, end, computing: Math.max(0, end - start - waiting), waiting },
+        ...(recording?.dropped ? { completeAfter: recording.completeAfter } : {}),
+        ...(recording?.finished === undefined && { unfinished: true }),
+      };
     }),
     criticalPath: criticalPath(
       // Nothing is known of what a rank did before the oldest event that it kept.

@@ -136,6 +136,8 @@ export interface RankSummary {
   /** Its time outside the traced calls, and with any of its threads inside one. */
   computing: number;
   waiting: number;
+  /** If it has dropped events: the time after which it has kept them all. */
+  completeAfter?: number;
   /** Its program had not ended when the job failed or was cancelled. */
   unfinished?: true;
 }

@@ -147,6 +147,7 @@ test('a full trace keeps the latest events, and counts them all', async () => {
   );
   assert.isTrue(trace.messages.every(({ received }) => received > 0));
   assert.equal(trace.summary.bytes[0][1], 4000);
+  assert.isAtMost(trace.summary.ranks[0].completeAfter, trace.messages[1].sent);
   assert.include(formatSummary(trace), 'The oldest 1960 events were dropped');
 });
 
@@ -307,7 +308,11 @@ test('a message whose receipt was forgotten does not count as unreceived', async
     comm.rank === 0 ? comm.send(0, 1) : comm.recv(0);
     for (let i = 0; i < 50 * comm.rank; i++) comm.sendrecv(0, 1, 1);
   };
-  const { messages } = await traceOf(2, program, { trace: { maxEvents: 40 } });
+  const { messages, summary } = await traceOf(2, program, { trace: { maxEvents: 40 } });
+  assert.deepEqual(
+    summary.ranks.map((rank) => 'completeAfter' in rank),
+    [false, true],
+  );
   assert.doesNotHaveAnyKeys(messages[0], ['received', 'unreceived']);
   assert.equal(messages[0].from, 0);
 });

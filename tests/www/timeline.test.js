@@ -1,7 +1,7 @@
 // Selecting on the timeline, and what it shows of lost messages, windows and a stopped job.
 import assert from 'node:assert/strict';
 import { PHONE, playground, shared } from './driver.js';
-import { keys, pointsIn, said } from './timeline.js';
+import { keys, pointsIn, project, run, said, walk } from './timeline.js';
 
 /** One message from rank 0 to rank 1, between two stretches of work. */
 const one = `export default (comm, mpi) => {
@@ -48,18 +48,9 @@ const windows = `export default (comm) => {
   window.free();
 };`;
 
-async function run(tab, draft, ending) {
-  await tab.open(shared(draft));
-  await tab.sees('.trace .empty', /./);
-  await tab.press('Run');
-  await tab.sees('.status', ending);
-  await tab.sees('.selection', /Select a call or an arrow/);
-  await tab.page.waitForSelector('.trace canvas:not([width="0"])');
-}
-
 playground(['chromium'], (test) => {
   test('a mouse or the keys select a call or an arrow, which is then named and highlighted', async (tab) => {
-    await run(tab, { source: one }, /^Done/);
+    await run(tab, shared({ source: one }), /^Done/);
     assert.deepEqual(await pointsIn(tab, 'accent', 1, 2), []);
     const [arrow] = await pointsIn(tab, 'ink', 1, 2);
     await tab.page.mouse.click(...arrow);
@@ -84,7 +75,11 @@ playground(['chromium'], (test) => {
     await keys(tab, 'ArrowRight');
     await said(tab, /^Rank 1: recv/);
 
-    await run(tab, { source: wrongTag }, /^Failed/);
+    await tab.press('Traffic');
+    await tab.press('Messages');
+    assert.match(await tab.address(), /&trace=traffic&measure=messages$/);
+
+    await run(tab, shared({ source: wrongTag }), /^Failed/);
     assert.notDeepEqual(await pointsIn(tab, 'bad', 1, 2), []);
     await tab.press('1 message never received');
     await said(tab, /^Rank 0 to rank 1 · tag 5 · 12 bytes · never received$/);
@@ -94,24 +89,26 @@ playground(['chromium'], (test) => {
       'from rank 0 · tag 5 · 12 bytes · never received',
     ]);
 
-    await run(tab, { source: windows }, /^Done/);
-    const accesses = [];
-    await keys(tab, 'ArrowRight');
-    for (let last; !last?.startsWith('Rank 0: free'); await keys(tab, 'ArrowRight')) {
-      [last] = await tab.texts('.selection .headline');
-      accesses.push(...(await tab.texts('.selection .links > *')).filter((text) => /’s window/.test(text)));
-    }
-    assert.deepEqual(accesses, [
-      'asks for an exclusive lock on rank 1’s window',
-      'puts 8 bytes into rank 1’s window',
-      'gives up its lock on rank 1’s window',
-      'gets 12 bytes from rank 1’s window',
-    ]);
+    const files = { 'main.js': "export { default } from './my part.js';", 'my part.js': windows };
+    await run(tab, project('js', files), /^Done/);
+    await tab.sees('.selection', /Dashed arrows are one-sided\. An underline is a lock/);
+    const calls = await walk(tab);
+    assert.match(calls[1].headline, /^Rank 0: lock · line 4 of my part\.js · /);
+    assert.equal(calls[1].source, 'window.lock(1);');
+    assert.deepEqual(
+      calls.flatMap(({ links }) => links).filter((text) => /’s window/.test(text)),
+      [
+        'asks for an exclusive lock on rank 1’s window',
+        'puts 8 bytes into rank 1’s window',
+        'gives up its lock on rank 1’s window',
+        'gets 12 bytes from rank 1’s window',
+      ],
+    );
   });
 
   test('on a phone a tap selects, even a little beside its arrow, and Stop tells where each rank was', async (tab) => {
     await tab.page.setViewport({ ...PHONE, hasTouch: true });
-    await run(tab, { source: one }, /^Done/);
+    await run(tab, shared({ source: one }), /^Done/);
     const [[x, y]] = await pointsIn(tab, 'ink', 1, 2);
     await tab.page.touchscreen.tap(x + 8, y);
     await said(tab, MESSAGE);

@@ -1,5 +1,6 @@
 /** Runs a scaling study. Its figures belong to one plan, and a change of that ends it. */
 import { useEffect, useMemo } from 'preact/hooks';
+import { TuttiError } from 'tutti-mpi';
 import type { Progress } from 'tutti-mpi/cc';
 import {
   argumentsFor,
@@ -99,6 +100,8 @@ export function useStudy(plan: Plan) {
       update({ phase: 'finished' });
       remember(key, own);
     } catch (error) {
+      // The function's name means nothing to a reader of the page.
+      if (error instanceof TuttiError) error.message = error.message.replace(/^scale: /, '');
       update({ phase: 'failed', error });
     }
   }

@@ -109,13 +109,12 @@ function ShareLink({ subject: { draft } }: { subject: Subject }) {
 /** `own` names the program that is no example. */
 function Study({ subject, own }: { subject: Subject; own: string }) {
   const { draft, weakArgs = draft.args, usage } = subject;
-  const hasTeams = isCompiled(draft.language) && draft.flags.includes('-fopenmp');
   const [{ ranks, args: typed, threads, ...model }, change] = useSettings({
     ranks: text('1, 2, 4, 8, 16'),
     weak: flag(false),
     network: choice('default', networks),
     speed: integer(1, 1, MAX_SPEED),
-    threads: integer(hasTeams ? draft.threads : 1, 1, MAX_THREADS),
+    threads: integer(1, 1, MAX_THREADS),
     args: (text) => text,
   });
   const args = typed ?? (model.weak ? weakArgs : draft.args);

@@ -1,15 +1,12 @@
 /** Tells what is selected on the timeline, and offers the messages or calls that belong to it. */
 import { whole } from '../ui/format.ts';
-import type { Arrangement, Selection } from './lanes.ts';
+import type { Arrangement, Arrow, Selection } from './lanes.ts';
 import { arrowFrom, arrowsOf, callOf, headline, remark, type Sources, sourceOf } from './words.ts';
 
 /** The Enter key reaches the rest. */
 const MOST_LINKS = 8;
 
-function linksOf(selection: Selection, arrangement: Arrangement, sources: Sources): [string, Selection][] {
-  if (selection.kind !== 'message')
-    return arrowsOf(selection, arrangement).map((arrow) => [arrowFrom(selection.rank, arrow), arrow]);
-  const { sender, receiver, message } = selection;
+function callsOf({ sender, receiver, message }: Arrow, sources: Sources): [string, Selection][] {
   const links: [string, Selection][] = [];
   if (sender) links.push([`${message.direct ? 'made' : 'sent'} in ${callOf(sender, sources)}`, sender]);
   if (receiver) links.push([`received in ${callOf(receiver, sources)}`, receiver]);
@@ -24,7 +21,11 @@ interface Props {
 }
 
 export function Details({ selection, arrangement, sources, onSelect }: Props) {
-  const links = linksOf(selection, arrangement, sources);
+  const arrows = selection.kind === 'message' ? [] : arrowsOf(selection, arrangement);
+  const links =
+    selection.kind === 'message'
+      ? callsOf(selection, sources)
+      : arrows.slice(0, MOST_LINKS).map((arrow) => [arrowFrom(selection.rank, arrow), arrow] as const);
   const [call, note] =
     selection.kind === 'message' ? [selection.sender?.call] : [selection.call, remark(selection)];
   const source =
@@ -34,7 +35,7 @@ export function Details({ selection, arrangement, sources, onSelect }: Props) {
       <span class="headline">{headline(selection, sources)}</span>
       <span class="links">
         {note && <span>{note}</span>}
-        {links.slice(0, MOST_LINKS).map(([text, other], index) => (
+        {links.map(([text, other], index) => (
           <button
             key={index}
             type="button"
@@ -44,7 +45,7 @@ export function Details({ selection, arrangement, sources, onSelect }: Props) {
             {text}
           </button>
         ))}
-        {links.length > MOST_LINKS && <span>and {whole(links.length - MOST_LINKS)} more</span>}
+        {arrows.length > MOST_LINKS && <span>and {whole(arrows.length - MOST_LINKS)} more</span>}
       </span>
       {source && <code>{source}</code>}
     </>

@@ -1,5 +1,6 @@
 /** Arranges a trace for the timeline: a lane for each rank, or for each of its threads, and arrows between them. */
 import type { Trace, TraceCall, TraceMessage, TraceThread } from 'tutti-mpi';
+import { clamp } from '../ui/format.ts';
 
 export interface Span {
   start: number;
@@ -42,10 +43,11 @@ export interface Lane {
   stretches: Stretch[];
 }
 
-/** From the end of a lock to the end of its unlock. */
+/** From the end of a lock to the start of its unlock. */
 export interface Hold extends Span {
   lane: number;
-  target: number;
+  /** Unless it is a lock on all ranks. */
+  target: number | undefined;
 }
 
 export interface Arrangement {
@@ -61,19 +63,12 @@ export interface Arrangement {
 
 const keyOf = ({ rank, thread = 0 }: { rank: number; thread?: number }) => `${rank} ${thread}`;
 
-/** A rank without threads counts as one that has only its main thread. */
-function threadsOf(
-  { threads = [], summary, dropped }: Trace,
-  calls: Map<string, TraceCall[]>,
-): TraceThread[][] {
+/** A rank without threads counts as one that has only its main thread. Each begins where the trace knows all of it. */
+function threadsOf({ threads = [], summary }: Trace): TraceThread[][] {
   const byRank = Map.groupBy(threads, ({ rank }) => rank);
-  return summary.ranks.map(({ start, end }, rank) => {
+  return summary.ranks.map(({ start, end, completeAfter = 0 }, rank) => {
     const own = byRank.get(rank) ?? [{ rank, thread: 0, start, end, asleep: [] }];
-    return own.map((thread) => {
-      const first = calls.get(keyOf(thread))?.[0]?.start;
-      // What it did before its oldest remembered call is unknown.
-      return dropped > 0 && first !== undefined ? { ...thread, start: first } : thread;
-    });
+    return own.map((each) => ({ ...each, start: clamp(completeAfter, each.start, each.end) }));
   });
 }
 
@@ -92,11 +87,22 @@ type Owner = Pick<Stretch, 'lane' | 'rank' | 'thread'>;
 /** `isCut` says that the thread did not end by itself. */
 function stretchesOf(owner: Owner, thread: TraceThread, calls: TraceCall[], isCut: boolean): Stretch[] {
   const stretches: Stretch[] = [];
-  let [now, call] = [thread.start, undefined as TraceCall | undefined];
+  let [now, call] = [0, undefined as TraceCall | undefined];
   function add(kind: Stretch['kind'], end: number) {
-    const { lane, rank, thread } = owner;
-    if (kind === 'call' || end > now)
-      stretches.push({ kind, lane, rank, thread, start: now, end, call, unfinished: false, arrows: [] });
+    const { lane, rank } = owner;
+    const start = kind === 'call' ? now : Math.max(now, thread.start);
+    if (kind === 'call' || end > start)
+      stretches.push({
+        kind,
+        lane,
+        rank,
+        thread: owner.thread,
+        start,
+        end,
+        call,
+        unfinished: false,
+        arrows: [],
+      });
     now = Math.max(now, end);
   }
   const pauses: (Span | TraceCall)[] = [...calls, ...thread.asleep].sort((a, b) => a.start - b.start);
@@ -111,19 +117,26 @@ function stretchesOf(owner: Owner, thread: TraceThread, calls: TraceCall[], isCu
   return stretches;
 }
 
+/** The trace has no access for a lock on all ranks, but its call's name tells. */
+const lockingOf = ({ access, call }: TraceCall) =>
+  (access?.kind.match(/(un)?lock$/) ?? call.match(/(un)?lock(?=_all$|All$)/))?.[0];
+
 function holdsOf({ calls, summary }: Trace, stretches: Map<TraceCall | undefined, Stretch>): Hold[] {
   const holds: Hold[] = [];
   const open = new Map<string, Hold[]>();
   for (const call of calls) {
-    const { access, rank, end, unfinished } = call;
-    const lane = stretches.get(call)?.lane;
-    if (!access || unfinished || lane === undefined) continue;
-    const key = `${rank} ${access.target}`;
-    if (access.kind === 'unlock') Object.assign(open.get(key)?.pop() ?? {}, { end });
-    if (!access.kind.endsWith('-lock')) continue;
-    const hold = { lane, target: access.target, start: end, end: summary.ranks[rank]?.end ?? end };
-    holds.push(hold);
-    open.set(key, [...(open.get(key) ?? []), hold]);
+    const { access, rank, start, end, unfinished } = call;
+    const [locking, lane] = [lockingOf(call), stretches.get(call)?.lane];
+    if (!locking || lane === undefined) continue;
+    const key = `${rank} ${access?.target}`;
+    const held = open.get(key) ?? [];
+    open.set(key, held);
+    if (locking === 'unlock') Object.assign(held.pop() ?? {}, { end: start });
+    else if (!unfinished) {
+      const hold = { lane, target: access?.target, start: end, end: summary.ranks[rank]?.end ?? end };
+      holds.push(hold);
+      held.push(hold);
+    }
   }
   return holds;
 }
@@ -132,7 +145,7 @@ function arrange(trace: Trace): Arrangement {
   const callsOf = Map.groupBy(trace.calls, keyOf);
   const lanes: Lane[] = [];
   const mainLanes: number[] = [];
-  for (const [rank, all] of threadsOf(trace, callsOf).entries()) {
+  for (const [rank, all] of threadsOf(trace).entries()) {
     const { end, unfinished = false } = trace.summary.ranks[rank] ?? {};
     mainLanes.push(lanes.length);
     for (const threads of shareLanes(all)) {

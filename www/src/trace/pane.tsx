@@ -1,7 +1,7 @@
 /** A trace, as a timeline or as traffic. */
 import './trace.css';
-import { useState } from 'preact/hooks';
 import type { Trace } from 'tutti-mpi';
+import { choice, useSettings } from '../shell/settings.ts';
 import { IconButton, Segments, Toggle } from '../ui/controls.tsx';
 import { download } from '../ui/download.ts';
 import { plural } from '../ui/format.ts';
@@ -9,6 +9,8 @@ import { arrangementOf } from './lanes.ts';
 import { Timeline } from './timeline.tsx';
 import { Traffic } from './traffic.tsx';
 import type { Sources } from './words.ts';
+
+const TABS = { timeline: 'Timeline', traffic: 'Traffic' };
 
 async function save(trace: Trace): Promise<void> {
   const { toChromeTrace } = await import('tutti-mpi/trace');
@@ -24,15 +26,15 @@ interface Props {
 }
 
 export function TracePane({ trace, sources, tracing, onTracing }: Props) {
-  const [tab, setTab] = useState<'timeline' | 'traffic'>('timeline');
+  const [{ trace: tab }, change] = useSettings({ trace: choice('timeline', TABS) });
   return (
     <div class="card trace">
       <header>
         <Segments
           label="View of the trace"
           value={tab}
-          options={{ timeline: 'Timeline', traffic: 'Traffic' }}
-          onChange={setTab}
+          options={TABS}
+          onChange={(trace) => change({ trace })}
         />
         {trace && (
           <span class="muted">

@@ -156,7 +156,7 @@ class Painter {
       const [x, y, width, height] = this.#box(lane, start, end);
       if (end < this.scene.start || start > this.#end || x + width < Number(reached[lane]) + 1) continue;
       reached[lane] = x + width;
-      this.pen.fillStyle = rankColour(target);
+      this.pen.fillStyle = target === undefined ? this.scene.colours.muted : rankColour(target);
       this.pen.fillRect(x, y + height + 2, Math.max(1, width), 3);
     }
   }

@@ -1,5 +1,6 @@
 /** A lane for each rank or thread, and an arrow for each message. This part handles zooming, panning and selecting. */
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { flag, useSettings } from '../shell/settings.ts';
 import { useTheme } from '../shell/theme.tsx';
 import { IconButton, Toggle } from '../ui/controls.tsx';
 import { clamp, plural, whole } from '../ui/format.ts';
@@ -43,7 +44,9 @@ function legend({ trace, arrows, holds }: Arrangement): string {
 export function Timeline({ arrangement, sources }: { arrangement: Arrangement; sources: Sources }) {
   const { trace, lanes, unreceived } = arrangement;
   const all = useMemo((): Window => {
-    const start = Math.min(...lanes.map(({ threads }) => threads[0]?.start ?? 0));
+    const start = Math.min(
+      ...lanes.map(({ threads, stretches }) => (stretches[0] ?? threads[0])?.start ?? 0),
+    );
     return { start, span: Math.max(LEAST_SPAN, trace.summary.duration - start) };
   }, [trace]);
   const key = useMemo(() => legend(arrangement), [trace]);
@@ -51,7 +54,7 @@ export function Timeline({ arrangement, sources }: { arrangement: Arrangement; s
   const [chosen, setChosen] = useState<Selection>();
   /** What the mouse is over, which stands in for what was chosen. */
   const [hovered, setHovered] = useState<Selection>();
-  const [criticalPath, setCriticalPath] = useState(false);
+  const [{ criticalPath }, change] = useSettings({ criticalPath: flag(false) });
   const [thinned, setThinned] = useState('');
   const colours = useMemo(themeColours, [useTheme()]);
   const [scroller, width, room] = useSize<HTMLDivElement>();
@@ -218,7 +221,7 @@ export function Timeline({ arrangement, sources }: { arrangement: Arrangement; s
           <Toggle
             label="Critical path"
             value={criticalPath}
-            onChange={setCriticalPath}
+            onChange={(criticalPath) => change({ criticalPath })}
             hint="The chain of work and messages that decided how long the job took"
           />
           <div class="field">

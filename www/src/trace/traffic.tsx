@@ -1,15 +1,16 @@
 /** Who sent how much to whom, and how much of its time each rank computed. */
-import { useState } from 'preact/hooks';
 import type { Trace } from 'tutti-mpi';
+import { choice, useSettings } from '../shell/settings.ts';
 import { Segments } from '../ui/controls.tsx';
 import { bytes, range, whole } from '../ui/format.ts';
 import { Rank, RankBars } from '../ui/rank.tsx';
 
 /** With more ranks than this, a cell has only its shade and its tooltip. */
 const MOST_WITH_TEXT = 8;
+const MEASURES = { bytes: 'Bytes', messages: 'Messages' };
 
-export function Traffic({ trace: { ranks, summary } }: { trace: Trace }) {
-  const [measure, setMeasure] = useState<'bytes' | 'messages'>('bytes');
+export function Traffic({ trace: { ranks, messages, summary } }: { trace: Trace }) {
+  const [{ measure }, change] = useSettings({ measure: choice('bytes', MEASURES) });
   const matrix = summary[measure];
   const most = Math.max(1, ...matrix.map((row) => Math.max(...row)));
   const show = measure === 'bytes' ? bytes : whole;
@@ -61,13 +62,16 @@ export function Traffic({ trace: { ranks, summary } }: { trace: Trace }) {
         </div>
       </div>
       <footer class="row">
-        <span>Rows send and columns receive, inside collectives too.</span>
+        <span>
+          Rows send and columns receive, inside collectives too.
+          {messages.some(({ direct }) => direct) && ' A get counts in the row of the rank that made it.'}
+        </span>
         <div class="push field">
           <Segments
             label="Measure"
             value={measure}
-            options={{ bytes: 'Bytes', messages: 'Messages' }}
-            onChange={setMeasure}
+            options={MEASURES}
+            onChange={(measure) => change({ measure })}
           />
         </div>
       </footer>

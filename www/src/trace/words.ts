@@ -11,9 +11,11 @@ export interface Sources {
 
 const joined = (parts: unknown[]) => parts.filter(Boolean).join(' · ');
 
-/** JavaScript's traces always call the main file `program.js`. */
-const pathOf = (file: string, { main, files }: Sources) =>
-  file === 'program.js' && !Object.hasOwn(files, file) ? main : file.replace(/^\.?\//, '');
+/** A module of JavaScript goes by a URL. */
+function pathOf(file: string, { files }: Sources): string {
+  const plain = file.replace(/^\.?\//, '');
+  return Object.keys(files).find((path) => path === plain || encodeURI(path) === plain) ?? plain;
+}
 
 function placeOf({ file, line }: TraceCall, sources: Sources): string | undefined {
   if (!file || !line) return undefined;
@@ -59,7 +61,11 @@ function contents({ message }: Arrow): string {
     : oneSided
       ? 'for a window'
       : tag !== undefined && `tag ${tag}`;
-  return joined([purpose, plural(bytes, 'byte'), unreceived && 'never received']);
+  return joined([
+    purpose,
+    `${plural(bytes, 'byte')}${oneSided ? ' with its header' : ''}`,
+    unreceived && 'never received',
+  ]);
 }
 
 /** A message as one of its ranks sees it. */
