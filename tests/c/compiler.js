@@ -55,6 +55,16 @@ test('a compiler that is not where it was said to be fails with the cure', async
   await compiler.close();
 });
 
+inNode('only the chosen sources are compiled, and the others can be included', async () => {
+  const files = {
+    'one.c': '#include <stdio.h>\n#include "part.c"\nint main(void) { printf("%d", part); }',
+    'part.c': 'int part = 1;',
+    'two.c': 'int main(void) {}',
+  };
+  assert.equal(await output(await compile(files, { sources: ['one.c'] })), '1');
+  await rejects(compile(files, { sources: ['three.c'] }), { code: 'invalid-argument', message: /sources/ });
+});
+
 inNode('bad arguments and link errors are refused by name', async () => {
   await rejects(compile({ 'notes.txt': '' }), { code: 'invalid-argument', message: /notes\.txt/ });
   await rejects(compile({ 'a.c': 5 }), { code: 'invalid-argument', message: /a\.c is neither/ });

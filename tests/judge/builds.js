@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { findPrograms } from 'tutti-mpi/judge';
 import { folderWith } from '../harness/command.js';
 import { inFolder } from './archives.js';
 import { mark, problemOf } from './support.js';
@@ -193,4 +194,23 @@ check('JavaScript starts at main.js in any folder, or at the module that imports
   const lib = 'export const n = 42;';
   await accepted(inFolder('work', { 'main.js': main, 'lib.js': lib }), /^$/);
   await accepted({ 'life.js': main, 'lib.js': lib, 'life_old.js': '' }, /^started at life\.js$/);
+});
+
+check('findPrograms gives each program of a folder, the likeliest first', () => {
+  const files = { 'a-serial.c': 'int main(void) {}', ...PROJECT };
+  const headers = ['-idirafter./include/'];
+  assert.deepEqual(findPrograms(files), [
+    { main: 'src/main.c', sources: ['src/main.c', 'src/part.c'], asCpp: [], flags: headers },
+    { main: 'other/second.c', sources: ['other/second.c'], asCpp: [], flags: headers },
+    { main: 'a-serial.c', sources: ['a-serial.c'], asCpp: [], flags: headers },
+  ]);
+  const Makefile = 'second:\n\tmpicxx -DN=1 -O3 -o second other/second.c other/part.c\n';
+  const sources = ['other/second.c', 'other/part.c'];
+  assert.deepEqual(findPrograms({ ...files, Makefile })[0], {
+    main: 'other/second.c',
+    sources,
+    asCpp: sources,
+    flags: ['-DN=1', ...headers],
+    buildFile: 'Makefile',
+  });
 });

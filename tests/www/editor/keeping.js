@@ -102,6 +102,28 @@ export function keeping(test) {
     }
   });
 
+  test('says when storage is full, and keeps the work while the page is open', async (tab) => {
+    await tab.open('');
+    await tab.write('// stored');
+    await tab.page.evaluate(() => {
+      for (let size = 1 << 23, count = 0; size >= 1; ) {
+        try {
+          localStorage.setItem(`filler ${count++}`, 'x'.repeat(size));
+        } catch {
+          size >>= 1;
+        }
+      }
+    });
+    await tab.write(`// ${'longer '.repeat(20)}`);
+    await tab.sees('.tone-warn', /storage is full/);
+    await tab.press('Python');
+    await tab.sees('.cm-line', /mpi4py/);
+    await tab.press('JavaScript');
+    await tab.sees('.cm-content', /^\/\/ longer/);
+    await tab.page.reload();
+    await tab.sees('.cm-content', /^\/\/ stored$/);
+  });
+
   test('the arrow keys browse the examples, and a mistake links to its correction', async (tab) => {
     await tab.open('#/editor/pi.js?ranks=3');
     assert.equal(await tab.held('Ranks'), '3');

@@ -6,7 +6,7 @@ import { root } from '../../../scripts/build/util.js';
 import { serve } from '../../harness/browser.js';
 import { fetchNumpy } from '../../python/numpy.js';
 import { servePlayground } from '../driver.js';
-import { fileNames, isInSight, onDisk, pick, run, saved, upload } from './steps.js';
+import { fileNames, isInSight, openFolder, pick, run, saved, upload } from './steps.js';
 
 const UNUSED = Array.from({ length: 12 }, (_, i) => `int unused${i};`).join('\n');
 
@@ -50,7 +50,11 @@ const lines = async (tab) => (await tab.texts('.output .line')).sort();
 export function languages(test) {
   test('does an assignment in C: a Makefile, flags, an input file and written files', async (tab) => {
     await tab.open('');
-    await (await tab.control('Folder to open')).uploadFile(onDisk(ASSIGNMENT));
+    await openFolder(
+      tab,
+      'sum',
+      Object.fromEntries(Object.entries(ASSIGNMENT).map(([path, each]) => [`sum/${path}`, each])),
+    );
     await tab.sees('.file-bar [aria-current]', /^src\/sum\.c$/);
     await tab.press('src/io.c');
     await run(tab, /^Failed/);

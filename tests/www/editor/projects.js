@@ -1,8 +1,7 @@
 // Projects: their files, and how they come in and go out.
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { strToU8, unzipSync, zipSync } from 'fflate';
-import { editorText, fileNames, onDisk, pick, program, run, saved, upload } from './steps.js';
+import { editorText, fileNames, openFolder, pick, program, run, saved, upload } from './steps.js';
 
 const zipOf = (files) =>
   zipSync(
@@ -105,8 +104,16 @@ export function projects(test) {
     await tab.sees('.notice output', /^Deleted <b>\.js\.$/);
     await tab.press('Undo');
 
-    // More than localStorage holds.
+    // It is more than localStorage holds, and however old it is, only files that no draft names are dropped.
+    await tab.page.evaluate(async () => {
+      const cache = await caches.open('tutti-attachments-1');
+      const long = { headers: { 'stored-at': '0' } };
+      for (const request of await cache.keys())
+        await cache.put(request, new Response(await (await cache.match(request)).blob(), long));
+      await cache.put('/attachments/unused', new Response('', long));
+    });
     await tab.page.reload();
+    await tab.page.waitForFunction(async () => !(await caches.match('/attachments/unused')));
     await tab.press('large.txt');
     await tab.sees('.preview', /The first 64 KiB of 6 MiB/);
     await tab.press('Share');
@@ -133,7 +140,7 @@ export function projects(test) {
 
   test('opens a folder, and saves one without writing over another', async (tab) => {
     await tab.open('');
-    await (await tab.control('Folder to open')).uploadFile(join(onDisk(SCRIPTS), 'work'));
+    await openFolder(tab, 'work', SCRIPTS);
     await tab.sees('.notice output', /Opened work in place/);
     assert.deepEqual(await fileNames(tab), NAMES);
 

@@ -47,7 +47,7 @@ const scratch = mkdtempSync(join(tmpdir(), 'tutti-editor-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
 /** Writes the files into a new folder, and gives its path. */
-export function onDisk(files) {
+function onDisk(files) {
   const folder = mkdtempSync(join(scratch, 'files-'));
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -60,6 +60,29 @@ export function onDisk(files) {
 export async function upload(tab, name, files) {
   const folder = onDisk(files);
   await (await tab.control(name)).uploadFile(...Object.keys(files).map((path) => join(folder, path)));
+}
+
+/** Chooses the folder `name` among these files. */
+export async function openFolder(tab, name, files) {
+  const input = await tab.control('Folder to open');
+  if (!/firefox/i.test(await tab.page.browser().version()))
+    return input.uploadFile(join(onDisk(files), name));
+  // Firefox's driver cannot choose a folder, so the page gets the files that such a choice would give.
+  const inside = Object.entries(files).filter(([path]) => path.startsWith(`${name}/`));
+  const choose = (input, entries) => {
+    const value = entries.map(([path, bytes]) =>
+      Object.defineProperty(
+        new File([new Uint8Array(bytes)], path.replace(/.*\//, '')),
+        'webkitRelativePath',
+        { value: path },
+      ),
+    );
+    Object.defineProperty(input, 'files', { value, configurable: true }).dispatchEvent(new Event('change'));
+  };
+  await input.evaluate(
+    choose,
+    inside.map(([path, content]) => [path, [...Buffer.from(content)]]),
+  );
 }
 
 /** The name and bytes of what the page has the browser save during `steps`. */
