@@ -76,7 +76,7 @@ playground(['chromium'], (test) => {
 
   test('no demo shows figures under settings that they were not made with', async (tab) => {
     const twice = async (name) => (await tab.control(name)).click({ count: 2 });
-    await tab.open('#/demos/pi?ranks=8&strips=1e8');
+    await tab.open('#/demos/pi?ranks=8&strips=1e9');
     await tab.sees('tbody td', /^1$/);
     await twice('Stop');
     await tab.sees('footer', /Stopped after \d+ of 24 timings/);
