@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { native, withGcc } from './contenders.js';
 import { measureMemory } from './memory.js';
-import { alternate, medians, only, pooled, quickest, ratios, summary } from './rounds.js';
+import { alternate, medians, only, pooled, quickestRatios, ratios, summary } from './rounds.js';
 import { measureServices } from './services/index.js';
 import { measureDownload, measureStartup, measureWaiting } from './startup.js';
 import { describeStates, STATES, stateDuring, whileSampling } from './states.js';
@@ -107,22 +107,16 @@ export const parts = {
       ...from('C', 'bench'),
       ...from('plain', 'rust-plain'),
     };
-    const runs = mapValues(await alternate(contenders, Math.floor(rounds / IN_RUST.passes) || 1), quickest);
-    const overC = (build) => {
-      const { title, columns } = pairwise(
-        `Rust with a ${build} memory: time over C's`,
-        runs,
-        places,
-        build,
-        'C',
-      );
-      return { title, columns: mapValues(columns, withSummary) };
-    };
-    return [
-      { title: 'bench.c in C and in Rust, 2 ranks: microseconds', columns: mapValues(runs, medians) },
-      overC('shared'),
-      overC('plain'),
-    ];
+    const { result: runs, samples } = await whileSampling(() =>
+      alternate(contenders, Math.floor(rounds / IN_RUST.passes) || 1),
+    );
+    const inStates = STATES.map((state) => (batch) => stateDuring(batch, samples) === state);
+    return ['shared', 'plain'].map((build) => ({
+      title: `bench.c in Rust with a ${build} memory, 2 ranks: time over C's`,
+      columns: inEach(places, '', ({ name }) =>
+        withSummary(quickestRatios(runs[`${build}, ${name}`], runs[`C, ${name}`], inStates)),
+      ),
+    }));
   },
 
   async postmessage({ places, rounds, args }) {

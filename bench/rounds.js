@@ -53,15 +53,20 @@ export const pooled = (rounds) => [
   Object.fromEntries(Object.keys(rounds[0]).map((name) => [name, rounds.flatMap((cases) => cases[name])])),
 ];
 
-/** The quickest batch of each case, as one round. Whatever disturbs a batch only makes it slower. */
-export const quickest = (rounds) => [
-  Object.fromEntries(
-    Object.entries(pooled(rounds)[0]).map(([name, all]) => [
-      name,
-      [all.reduce((a, b) => (b.figure < a.figure ? b : a))],
-    ]),
-  ),
-];
+/**
+ * By case, the ratio of the two sides' quickest batches, since whatever disturbs a batch only makes it slower. The
+ * batches pass one of the `filters`: that which leaves the most on both sides.
+ */
+export function quickestRatios(ours, theirs, filters) {
+  const filtered = filters.map((wanted) => [ours, theirs].map((rounds) => pooled(only(rounds, wanted))[0]));
+  const fewest = (sides) => Math.min(...sides.map(({ length }) => length));
+  const least = (batches) => Math.min(...batches.map(({ figure }) => figure));
+  return byCase(pooled(ours), (name) => {
+    const choices = filtered.map((sides) => sides.map((cases) => cases[name]));
+    const [sides] = choices.toSorted((a, b) => fewest(b) - fewest(a));
+    return fewest(sides) > 0 ? least(sides[0]) / least(sides[1]) : undefined;
+  });
+}
 
 export const SUMMARIES = ['geometric mean', 'worst', 'cases'];
 
