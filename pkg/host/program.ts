@@ -5,6 +5,7 @@ import type { ProgramMessage, ScriptSource } from '../worker/protocol.ts';
 import type { Launch } from '../worker/runtime.ts';
 import { type ArgsOf, packArgs } from './args.ts';
 import type { JobOptions } from './options.ts';
+import type { Ticket } from './queue.ts';
 import type { Program } from './types.ts';
 
 export interface Prepared {
@@ -37,6 +38,7 @@ export async function prepare(
   program: Program<never>,
   options: JobOptions,
   { ranks, uplink }: { ranks: number; uplink?: unknown },
+  ticket: Ticket,
 ): Promise<Prepared> {
   const script =
     typeof program === 'function'
@@ -49,9 +51,8 @@ export async function prepare(
   if (typeof program === 'object' && program !== null) {
     const args = Array.isArray(options.args) ? [...options.args] : options.args;
     if ('python' in program) {
-      return launched(
-        await (await import('../python/launch.ts')).launchPython(program, ranks, args, options.stdin),
-      );
+      const { launchPython } = await import('../python/launch.ts');
+      return launched(await launchPython(program, ranks, ticket.signal(), args, options.stdin));
     }
     if ('wasm' in program) {
       // On demand, so that a page with no C downloads none of this.

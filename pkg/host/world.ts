@@ -109,7 +109,7 @@ class WarmWorld {
     if (options.signal?.aborted) session?.fail(options.signal.reason);
     options.signal?.throwIfAborted();
     const job = this.#queue.add(options.signal, async (ticket) => {
-      const prepared = await prepare(program, options, this.#plan);
+      const prepared = await prepare(program, options, this.#plan, ticket);
       try {
         await ticket.turn();
         const settings = engineSettings(options);

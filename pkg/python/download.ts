@@ -3,18 +3,20 @@
 import { messageOf, TuttiError } from '../error.ts';
 
 export class Downloads {
+  readonly #signal: AbortSignal;
   readonly #report: (loaded: number, total: number) => void;
   #loaded = 0;
   #total = 0;
 
-  constructor(report: (loaded: number, total: number) => void) {
+  constructor(signal: AbortSignal, report: (loaded: number, total: number) => void) {
+    this.#signal = signal;
     this.#report = report;
   }
 
   /** `cure` ends the message of a failure. `url` in the result is the address after any redirection. */
   async fetch(url: URL, cure = ''): Promise<{ bytes: Uint8Array<ArrayBuffer>; url: string }> {
     try {
-      const response = await fetch(url);
+      const response = await fetch(url, { signal: this.#signal });
       if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
       this.#total += Number(response.headers.get('content-length'));
       const counter = new TransformStream<Uint8Array, Uint8Array>({
@@ -28,6 +30,7 @@ export class Downloads {
       const bytes = new Uint8Array(await new Response(response.body.pipeThrough(counter)).arrayBuffer());
       return { bytes, url: response.url };
     } catch (error) {
+      this.#signal.throwIfAborted();
       throw new TuttiError('startup-failed', `could not load ${url}: ${messageOf(error)}${cure}`);
     }
   }

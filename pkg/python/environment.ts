@@ -21,14 +21,14 @@ const downloaded = new Map<string, PyodideParts>();
 export const addressOf = (place: string | URL): URL =>
   new URL(place, globalThis.document?.baseURI ?? location.href);
 
-/** The package beside this one in node_modules, in a form that bundlers do not follow into every app. */
-const installed = () => import.meta.url.replace(/(\/[^/]*){4}$/, '/pyodide/');
+/** The package beside this one in node_modules. As a function, since bundlers would follow a plain URL into every app. */
+const besideOf = (script: string) => new URL('../../../pyodide/', script);
 
 export async function findPyodide(
   place: string | URL | undefined,
   downloads: Downloads,
 ): Promise<PyodideParts> {
-  const scripts = addressOf(place ?? installed()).href.replace(/\/?$/, '/');
+  const scripts = addressOf(place ?? besideOf(import.meta.url)).href.replace(/\/?$/, '/');
   const known = downloaded.get(scripts);
   if (known) return known;
   const fetchPart = async (name: string) => (await downloads.fetch(new URL(name, scripts), CURE)).bytes;

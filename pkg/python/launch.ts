@@ -62,6 +62,7 @@ function preloadsOf(files: Files): string[] {
 export async function launchPython(
   program: PythonProgram,
   ranks: number,
+  signal: AbortSignal,
   args: unknown = [],
   stdin?: unknown,
 ): Promise<Launch> {
@@ -75,7 +76,7 @@ export async function launchPython(
   if (!Object.values(env).every((value) => typeof value === 'string'))
     throw invalid('the values of env must be strings');
 
-  const downloads = new Downloads((loaded, total) => onProgress?.({ phase: 'load', loaded, total }));
+  const downloads = new Downloads(signal, (loaded, total) => onProgress?.({ phase: 'load', loaded, total }));
   const [pyodide, packages, runner] = await Promise.all([
     findPyodide(program.pyodideUrl, downloads),
     loadPackages(wheels, downloads),

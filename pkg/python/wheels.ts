@@ -20,6 +20,7 @@ const PLATFORMS = ['any', WHEEL_PLATFORM, WHEEL_PLATFORM.replace('pyemscripten',
 const LINK = /href\s*=\s*["']?([^"'\s>#?]+\.whl)/gi;
 /** Where a wheel may keep modules, besides at its top. */
 const DATA_FOLDER = /^[^/]+\.data\/(purelib|platlib)\//;
+const NO_LISTING = ". If the server lists no folders, give each wheel's own address";
 
 const invalid = (message: string) => new TuttiError('invalid-argument', `wheels: ${message}`);
 
@@ -33,11 +34,9 @@ async function wheelsAt(place: URL, downloads: Downloads): Promise<Wheel[]> {
   const local = localWheels(place);
   if (local) return local;
   if (/\.whl$/i.test(place.pathname)) return [remote(place)];
-  const page = await downloads.fetch(
-    place,
-    ". If the server lists no folders, give each wheel's own address",
-  );
+  const page = await downloads.fetch(place, NO_LISTING);
   const links = [...new TextDecoder().decode(page.bytes).matchAll(LINK)];
+  if (links.length === 0) throw invalid(`the page at ${place} links to no .whl file${NO_LISTING}`);
   return links.map(([, link = '']) => remote(new URL(link, page.url)));
 }
 

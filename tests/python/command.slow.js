@@ -1,9 +1,12 @@
 // `tutti run` with Python, and its wheels. slow.js runs it.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { strToU8, zipSync } from 'fflate';
+import { run } from 'tutti-mpi';
 import { root } from '../../scripts/build/util.js';
 import { serve } from '../harness/browser.js';
 import { command, folderWith, tutti } from '../harness/command.js';
@@ -57,6 +60,25 @@ for (const [files, message] of [
     assert.match(stderr, message);
   });
 }
+
+test('a page that lists no wheels is told from an empty folder', options, async (t) => {
+  const server = await serve(folderWith({ 'index.html': 'An app' }));
+  t.after(server.close);
+  await assert.rejects(run({ python: '', wheels: `${server.url}/` }), /each wheel's own address/);
+});
+
+test('cancelling ends a download that has stalled', options, async (t) => {
+  const controller = new AbortController();
+  const server = createServer((_, response) => response.write('PK')).listen(0, '127.0.0.1');
+  t.after(() => server.close().closeAllConnections());
+  await once(server, 'listening');
+  const wheels = `http://127.0.0.1:${server.address().port}/${WHEEL}`;
+  const job = run(
+    { python: '', wheels, onProgress: () => controller.abort() },
+    { signal: controller.signal },
+  );
+  await assert.rejects(job, { name: 'AbortError' });
+});
 
 test('without Pyodide, one line says what to install', options, async () => {
   const cwd = folderWith({ 'a.py': '', 'package.json': '{ "type": "module" }' });
