@@ -239,5 +239,7 @@ TEST(a_rank_that_is_alone_has_shared_windows) {
   win = window_over(memory, 3);
   CHECK(!MPI_Win_shared_query(win, rank, &size, &unit, &found) && found == memory && size == sizeof memory);
   CHECK(!MPI_Win_shared_query(win, right, &size, &unit, &found) && size == 0);
+  OK(MPI_Win_shared_query(win, MPI_PROC_NULL, &size, &unit, &found));
+  EQUAL(size, rank == 0 ? sizeof memory : 0);
   OK(MPI_Win_free(&win));
 }

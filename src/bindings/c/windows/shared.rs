@@ -183,16 +183,14 @@ impl Binding {
         if flavor == Flavor::Dynamic {
             bail!(RmaFlavor, "a dynamic window has no segments to ask for; use MPI_Win_allocate_shared");
         }
-        let is_mapped = |member: usize| flavor == Flavor::Shared || member == comm.rank();
         let member = match member {
-            abi::PROC_NULL => {
-                (0..comm.size()).find(|&member| is_mapped(member) && shapes[member].size > 0).unwrap_or(0)
-            }
+            abi::PROC_NULL => (0..comm.size()).find(|&member| shapes[member].size > 0).unwrap_or(0),
             _ => comm.checked_rank(member, Class::Rank, "rank")?,
         };
         // Programs test for a null pointer there, as other libraries give one.
         let is_absent = shapes[member].size == 0 && allows_gaps(&window);
-        let (size, base) = match is_mapped(member) && !is_absent {
+        let is_mapped = flavor == Flavor::Shared || member == comm.rank();
+        let (size, base) = match is_mapped && !is_absent {
             true => (
                 shapes[member].size,
                 window.base + bytes_before(&window, member) - bytes_before(&window, comm.rank()),
