@@ -1,6 +1,7 @@
 // A class in a room. room.test.js runs this.
 import assert from 'node:assert/strict';
 import { after } from 'node:test';
+import { shared } from '../driver.js';
 import { startSlowMirror, startStun } from './servers.js';
 import { join, open, project, rooms, runToEnd } from './steps.js';
 
@@ -36,7 +37,8 @@ async function classroom(owner, newTab) {
   await join(late, link.replace(/(?<=%2F)[0-9a-f]{8}/, 'mistyped'));
   await late.sees('[role=alert]', /^This room is not open.*mistyped/);
 
-  await first.open(link);
+  // As a link of version 1 has the program.
+  await first.open(link.replace(/program=.*/, shared({ source: HOSTS }).split('?')[1]));
   await first.sees('.cm-content', /comm\.gather\(mpi\.host\)/);
   assert.deepEqual(await owner.texts('.room > .row output'), ['1 of 3 machines are here.']);
   await join(first);
@@ -72,7 +74,11 @@ async function classroom(owner, newTab) {
   await owner.sees('.machines li', /seat1 rank/);
   await runToEnd(owner, [first, second], /^00 0 1 2$/);
 
-  // Nor does closing the tab.
+  // Nor does closing a tab, here in the middle of a run.
+  await first.fill('Ranks here', 2);
+  await owner.sees('.machines li', /^Machine 12 ranks/);
+  await owner.press('Run');
+  await owner.sees('.line', /^00 0 1 1 2$/);
   const asked = new Promise((resolve) => second.page.once('dialog', resolve));
   await second.page.close({ runBeforeUnload: true });
   await (await asked).accept();
@@ -88,7 +94,7 @@ async function classroom(owner, newTab) {
   await late.sees('output', /This is machine 2/);
   await late.fill('Ranks here', 3);
   await owner.sees('.machines li', /^Machine 23 ranks/);
-  await runToEnd(owner, [first, late], /^00 0 1 2 2 2$/);
+  await runToEnd(owner, [first, late], /^00 0 1 1 2 2 2$/);
 }
 
 async function stun(owner, newTab) {

@@ -1,9 +1,7 @@
 /** The page that a room's link opens. Nothing runs, and no server is contacted, until its reader agrees. */
 import { useEffect, useState } from 'preact/hooks';
-import { languages, MAX_RANKS } from '../editor/draft.ts';
-import { integer, useSettings } from '../shell/settings.ts';
+import { languages } from '../editor/draft.ts';
 import { usePreference } from '../storage.ts';
-import { Counter } from '../ui/controls.tsx';
 import { Notice } from '../ui/notice.tsx';
 import type { Invitation } from './invitation.ts';
 import { MAX_NAME_LENGTH } from './messages.ts';
@@ -31,9 +29,8 @@ function SlowJoin() {
 }
 
 export function Guest({ room, draft, iceServers }: Invitation) {
-  const [{ ranks }, change] = useSettings({ ranks: integer(2, 1, MAX_RANKS) });
   const [name, setName] = usePreference('room-name', '', isName);
-  const state = useMembership({ name: name.trim(), ranks });
+  const state = useMembership(name.trim());
   const { inside, enter } = state;
   const helpers = iceServers.map(({ urls }) => urls).join(', ');
   return (
@@ -54,32 +51,25 @@ export function Guest({ room, draft, iceServers }: Invitation) {
           . You can also <a href="#/room">open a room of your own</a>.
         </>
       }
-      controls={
-        <>
-          {!inside && (
-            <button type="button" class="button primary" onClick={() => enter({ room, draft, iceServers })}>
-              Join and run
-            </button>
-          )}
-          <Counter
-            label="Ranks here"
-            value={ranks}
-            min={1}
-            max={MAX_RANKS}
-            onChange={(ranks) => change({ ranks })}
+      action={
+        !inside && (
+          <button type="button" class="button primary" onClick={() => enter({ room, draft, iceServers })}>
+            Join and run
+          </button>
+        )
+      }
+      settings={
+        <label class="field guest-name">
+          <span>Your name</span>
+          <input
+            type="text"
+            aria-label="Your name"
+            placeholder="optional"
+            maxLength={MAX_NAME_LENGTH}
+            value={name}
+            onInput={(event) => setName(event.currentTarget.value)}
           />
-          <label class="field guest-name">
-            <span>Your name</span>
-            <input
-              type="text"
-              aria-label="Your name"
-              placeholder="optional"
-              maxLength={MAX_NAME_LENGTH}
-              value={name}
-              onInput={(event) => setName(event.currentTarget.value)}
-            />
-          </label>
-        </>
+        </label>
       }
     >
       {inside && !inside.count && <SlowJoin />}

@@ -1,7 +1,6 @@
 /** The page that opens a room for the editor's program, and says when it runs. */
 import { useRef, useState } from 'preact/hooks';
 import { newRoom } from 'tutti-mpi/webrtc';
-import { MAX_RANKS } from '../editor/draft.ts';
 import { useRunKeys } from '../editor/keys.ts';
 import { useShown } from '../editor/shown.ts';
 import { integer, text, useSettings } from '../shell/settings.ts';
@@ -15,7 +14,6 @@ const MAX_MACHINES = 16;
 const isLocal = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
 
 const SETTINGS = {
-  ranks: integer(2, 1, MAX_RANKS),
   machines: integer(2, 2, MAX_MACHINES),
   server: text(location.origin),
   ice: text(''),
@@ -62,8 +60,8 @@ function Connection({ server, ice, onChange }: Addresses & { onChange(changes: P
 
 export function Owner() {
   const shown = useShown();
-  const [{ ranks, machines, server, ice }, change] = useSettings(SETTINGS);
-  const state = useMembership({ name: '', ranks });
+  const [{ machines, server, ice }, change] = useSettings(SETTINGS);
+  const state = useMembership('');
   const { inside, enter } = state;
   const [link, setLink] = useState('');
   const [refusal, setRefusal] = useState<unknown>();
@@ -102,7 +100,7 @@ export function Owner() {
           When all machines have joined, you can run it on them as one job.
         </>
       }
-      controls={
+      action={
         <>
           {!inside && (
             <button
@@ -121,23 +119,18 @@ export function Owner() {
               onStop={() => inside.stop()}
             />
           )}
-          <Counter
-            label="Ranks here"
-            value={ranks}
-            min={1}
-            max={MAX_RANKS}
-            onChange={(ranks) => change({ ranks })}
-          />
-          {!inside && (
-            <Counter
-              label="Machines"
-              value={machines}
-              min={2}
-              max={MAX_MACHINES}
-              onChange={(machines) => change({ machines })}
-            />
-          )}
         </>
+      }
+      settings={
+        !inside && (
+          <Counter
+            label="Machines"
+            value={machines}
+            min={2}
+            max={MAX_MACHINES}
+            onChange={(machines) => change({ machines })}
+          />
+        )
       }
     >
       <Failure error={refusal} />

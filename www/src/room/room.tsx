@@ -1,8 +1,9 @@
 /** What a room's owner and its guests both see. */
 import type { ComponentChildren } from 'preact';
-import type { Draft } from '../editor/draft.ts';
+import { type Draft, MAX_RANKS } from '../editor/draft.ts';
 import { Results } from '../editor/results.tsx';
 import { ProjectViewer } from '../editor/viewer.tsx';
+import { Counter } from '../ui/controls.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { LeaveWarning } from './leave-warning.tsx';
 import { Machines } from './machines.tsx';
@@ -18,7 +19,9 @@ interface Props {
   title: string;
   /** Shown until this machine is in the room. */
   introduction: ComponentChildren;
-  controls: ComponentChildren;
+  /** The main button, and the controls that follow the number of ranks. */
+  action: ComponentChildren;
+  settings: ComponentChildren;
   children: ComponentChildren;
 }
 
@@ -37,8 +40,8 @@ function Status({ membership: { network, count, run } }: { membership: Membershi
   );
 }
 
-export function Room({ isOwner, state, draft, title, introduction, controls, children }: Props) {
-  const { membership, inside, job, wasStopped } = state;
+export function Room({ isOwner, state, draft, title, introduction, action, settings, children }: Props) {
+  const { membership, inside, job, wasStopped, ranks, setRanks } = state;
   const consequence =
     isOwner || inside?.network ? 'Leaving ends the room for everyone.' : 'Leaving gives up your place.';
   return (
@@ -49,7 +52,9 @@ export function Room({ isOwner, state, draft, title, introduction, controls, chi
       </div>
       {!inside && <p class="muted">{introduction}</p>}
       <div class="row">
-        {controls}
+        {action}
+        <Counter label="Ranks here" value={ranks} min={1} max={MAX_RANKS} onChange={setRanks} />
+        {settings}
         {inside && (
           <div class="field push">
             <span>{consequence}</span>

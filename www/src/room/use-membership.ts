@@ -1,9 +1,11 @@
 /** Ties a membership to this page's job. It ends with the view. */
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Network } from 'tutti-mpi/webrtc';
+import { MAX_RANKS } from '../editor/draft.ts';
 import { type JobState, useJob } from '../editor/use-job.ts';
+import { integer, useSettings } from '../shell/settings.ts';
 import { type Entry, Membership, OWNER } from './membership.ts';
-import { type Activity, percentOf, problemOf, type Report } from './messages.ts';
+import { type Activity, percentOf, problemOf } from './messages.ts';
 
 /** What a guest's job fails with, though nothing has gone wrong. */
 const STOPPED_BY_OWNER = `host ${OWNER} stopped the job`;
@@ -22,7 +24,8 @@ function activityOf({ phase, python, error }: JobState): Activity | undefined {
   return { activity: phase === 'running' && python?.phase === 'start' ? 'startingPython' : phase };
 }
 
-export function useMembership({ name, ranks }: Pick<Report, 'name' | 'ranks'>) {
+export function useMembership(name: string) {
+  const [{ ranks }, change] = useSettings({ ranks: integer(2, 1, MAX_RANKS) });
   const [membership, setMembership] = useState<Membership>();
   const [, redraw] = useState({});
   const own = useJob();
@@ -47,7 +50,15 @@ export function useMembership({ name, ranks }: Pick<Report, 'name' | 'ranks'>) {
     );
   }
   const inside = membership?.isOver === false ? membership : undefined;
-  return { membership, inside, enter, job, wasStopped };
+  return {
+    membership,
+    inside,
+    enter,
+    job,
+    wasStopped,
+    ranks,
+    setRanks: (ranks: number) => change({ ranks }),
+  };
 }
 
 export type RoomState = ReturnType<typeof useMembership>;
