@@ -191,8 +191,15 @@ export class Marking {
 
   /** A module that fails as it loads has had no input, but might repeat its arguments or its files. */
   async #rejection(test: TestCase, { message = '' }: Grade): Promise<Rejection> {
-    if ('quickjs' in this.runnable.program)
-      await checkIncludedModules(this.worlds, this.problem, message, this.options);
+    const { program } = this.runnable;
+    if ('quickjs' in program)
+      await checkIncludedModules(
+        this.worlds,
+        this.problem,
+        program.submission.modules,
+        message,
+        this.options,
+      );
     const mayTell = this.#isHidden(test) && test.args.length + Object.keys(test.files).length > 0;
     return new Rejection(mayTell ? `the program does not load on ${this.#nameOf(test)}` : message);
   }

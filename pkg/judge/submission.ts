@@ -33,6 +33,9 @@ function includedFor({ languageCodes, included }: Problem, code: LanguageCode): 
   return included[code];
 }
 
+const codeOfPlan = ({ sources, asCpp }: Plan) =>
+  asCpp.length > 0 || codeOf(sources) === 'cpp' ? 'cpp' : 'c';
+
 async function prepareJs(problem: Problem, files: TextFiles, notes: string[]): Promise<Runnable> {
   const { harness } = problem;
   const all = { ...files, ...includedFor(problem, 'javascript') };
@@ -116,7 +119,15 @@ export class Builder {
     }
     notes.push(...(attempts[0]?.notes ?? []));
     if (ambiguity) throw new Rejection(ambiguity);
-    throw first ?? new Rejection(`compiling took more than ${compileSeconds} s`);
+    if (!first) throw new Rejection(`compiling took more than ${compileSeconds} s`);
+    await checkIncludedSources(
+      this.#compiler,
+      problem,
+      codeOfPlan(attempts[0] as Plan),
+      first.message,
+      options,
+    );
+    throw first;
   }
 
   /** Gives nothing if it takes too long. */
@@ -128,7 +139,7 @@ export class Builder {
   ): Promise<Runnable | undefined> {
     const { harness, memoryBytes, compileSeconds: seconds } = problem;
     const { sources, asCpp } = plan;
-    const code = asCpp.length > 0 || codeOf(sources) === 'cpp' ? 'cpp' : 'c';
+    const code = codeOfPlan(plan);
     const included = includedFor(problem, code);
     const files = { ...own, ...included };
     // A folder that `#include` and `#embed` cannot guess.
@@ -162,10 +173,7 @@ export class Builder {
     const diagnostics = built.diagnostics.replaceAll(`/${hidden}`, '').trimEnd();
     if (harness && mains?.some((name) => !name.includes(hidden)))
       throw new Rejection("the problem's harness has main, so remove yours and submit only the function");
-    if (!ok || !wasm) {
-      await checkIncludedSources(this.#compiler, problem, code, diagnostics, options);
-      throw new Rejection(fromFirstError(diagnostics));
-    }
+    if (!ok || !wasm) throw new Rejection(fromFirstError(diagnostics));
     const runnable = await runnableOfWasm(wasm, {
       memoryBytes,
       harnessed: harness !== undefined,

@@ -18,16 +18,19 @@ const including = (files) =>
     Object.fromEntries(Object.entries(files).map(([name, text]) => [`include/${name}`, text])),
   );
 
-check('an included C file that does not compile is a mistake in the problem', async () => {
+check('an included C file that does not compile is an error, which does not stop a class', async () => {
   const student = { 'a.c': '#include "util.h"\nint main(void) {}' };
   const faults = [
-    [{ 'c/helper.c': 'int one(void) { return 1 }' }, /^include: helper\.c does not compile.*\nhelper\.c:1/],
+    [
+      { 'c/helper.c': 'int one(void) { return 1 }' },
+      /^the problem's helper\.c does not compile.*\nhelper\.c:1/,
+    ],
     [{ 'c/helper.c': '#include <stdoi.h>' }, /'stdoi\.h' file not found/],
-    [{ 'c/util.h': 'int one(void)\nint two(void);' }, /^include: util\.h does not compile/],
+    [{ 'c/util.h': 'int one(void)\nint two(void);' }, /^the problem's util\.h does not compile/],
   ];
   for (const [files, message] of faults)
     await assert.rejects(mark(including({ 'c/util.h': '', ...files }), student), {
-      code: 'invalid-argument',
+      code: 'rank-failed',
       message,
     });
 });
@@ -52,6 +55,29 @@ check("a student's fault that surfaces in an included C file is the student's", 
   for (const [files, message] of faults) await expectVerdict(problem, files, 'CE', message);
 });
 
+check("a problem's file that needs its includer or a Makefile is not at fault", async () => {
+  const problem = problemOf('ranks: 1\nharness: harness', undefined, {
+    'harness/main.c': '#include <mpi.h>\n#include "solve.h"\nint main(void) { return solve(0, 0); }',
+    'harness/solve.h': 'int solve(MPI_Comm, int);',
+  });
+  const solve = '#include "solve.h"\nlong solve(MPI_Comm comm, int n) { return n; }';
+  await expectVerdict(problem, { 'a.c': `#include <mpi.h>\n${solve}` }, 'CE', /conflicting types/);
+  await expectVerdict(problem, { 'a.c': solve }, 'CE', /expected identifier/);
+  const main = { 'a.c': 'int main(void) {}' };
+  const sized = including({ 'c/table.c': 'int table[SIZE];' });
+  await expectVerdict(sized, main, 'CE', /'SIZE'/);
+  await expectVerdict(sized, { ...main, Makefile: 'a: a.c\n\tmpicc -DSIZE=4 -o a a.c' }, 'AC', /^$/);
+  const asking = including({ 'c/table.c': '#ifndef SIZE\n#error "define SIZE"\n#endif' });
+  await expectVerdict(asking, main, 'CE', /define SIZE/);
+});
+
+check("a student's error that an unused module also has is the student's", async () => {
+  for (const line of ["require('fs');", "import 'node:path';", 'const one = (;']) {
+    const problem = including({ 'javascript/plot.js': line });
+    await expectVerdict(problem, { 'main.js': `${line}\nexport default () => {};` }, 'CE', /Error/);
+  }
+});
+
 check('an included module is at fault only if it fails to load in the same way by itself', async () => {
   const student = { 'main.js': "import { one } from './util.js';\nexport default () => one();" };
   for (const [text, cause] of [
@@ -59,9 +85,9 @@ check('an included module is at fault only if it fails to load in the same way b
     ['export const one = tow;', /ReferenceError/],
     ["import 'node:path';\nexport const one = () => {};", /cannot import node:path/],
   ]) {
-    const message = new RegExp(`^include: util\\.js does not load.*${cause.source}`);
+    const message = new RegExp(`^the problem's util\\.js does not load.*${cause.source}`);
     await assert.rejects(mark(including({ 'javascript/util.js': text }), student), {
-      code: 'invalid-argument',
+      code: 'rank-failed',
       message,
     });
   }
