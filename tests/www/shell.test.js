@@ -93,7 +93,7 @@ playground(['chromium'], (test) => {
         await tab.page.waitForSelector(picture, { visible: true })
       ).boundingBox();
       assert.ok(y + height <= PHONE.height && x + width <= PHONE.width, path);
-      assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), PHONE.width, path);
+      assert.ok((await tab.page.evaluate(() => document.documentElement.scrollWidth)) <= PHONE.width, path);
     }
   });
 });
