@@ -68,6 +68,13 @@ check('errors are worded for a student, and a program’s own pass unchanged', a
       /^The download of the compiler for C and C\+\+ failed\. Check your connection, and try again\.$/,
     ],
     [coded('rank-failed', 'Failed to fetch pyodide'), /^Failed to fetch pyodide$/],
+    [
+      coded(
+        'invalid-argument',
+        'rank 0: run: the source must have a function (comm, mpi) as its default export, not undefined',
+      ),
+      /^The program must export.*export default/,
+    ],
     ['thrown text', /^thrown text$/],
   ];
   for (const [error, words] of wordings) assert.match(explain(error), words);

@@ -134,6 +134,9 @@ export function languages(test) {
     await tab.fill('Ranks', 2);
     await tab.press('Run');
     await tab.sees('.status', /Python/);
+    await tab.press('Stop');
+    await tab.sees('.status', /^Stopped$/);
+    await tab.press('Run');
     await tab.sees('.line', /^0ring: 1, reduce: 1$/);
     await tab.sees('.status', /^Done/);
 

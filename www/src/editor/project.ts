@@ -1,4 +1,5 @@
 /** The project that the editor shows, with the changes that the reader has made to it. */
+import { useLayoutEffect } from 'preact/hooks';
 import { flag, integer, text, useSettings } from '../shell/settings.ts';
 import { type Change, useStored } from '../storage.ts';
 import { unstoredIn } from './attachments.ts';
@@ -30,17 +31,22 @@ export function useProject(origin: Origin) {
   const isOwn = kind === 'own';
   const draft = isOwn ? stored : { ...stored, ...addressed };
 
+  function address(shown: Draft) {
+    const differing = ADDRESSED.map((name) => [
+      name,
+      shown[name] === original[name] ? undefined : shown[name],
+    ]);
+    if (!isOwn) changeAddress(Object.fromEntries(differing));
+  }
+  // The tab may have changed this example before.
+  useLayoutEffect(() => address(draft), [key]);
+
   /** The address rules, so it must follow what is stored. */
   function withAddress(change: Change<Draft>) {
     return (latest: Draft): Draft => {
       const before = isOwn ? latest : { ...latest, ...addressed };
       const after = change instanceof Function ? change(before) : change;
-      if (!isOwn && ADDRESSED.some((name) => after[name] !== before[name]))
-        changeAddress(
-          Object.fromEntries(
-            ADDRESSED.map((name) => [name, after[name] === original[name] ? undefined : after[name]]),
-          ),
-        );
+      if (ADDRESSED.some((name) => after[name] !== before[name])) address(after);
       return after;
     };
   }

@@ -21,7 +21,7 @@ import { type OnKeep, Written } from './written.tsx';
 
 const ORDERS = { merged: 'Merged', ranks: 'Per rank' };
 /** Drawn during a flood of output. All that is kept would take so long to draw that Stop had to wait. */
-const FLOOD_LINES = 100;
+const FLOOD_LINES = 40;
 const MAX_MISSING = 3;
 
 function Status({ phase, progress, python, seconds = 0 }: JobState) {

@@ -39,13 +39,22 @@ const BY_NAME = new Map([
   ['NotFoundError', 'A file is no longer where it was. Choose it again.'],
 ]);
 
-/** An abort's text, where it has come from a worker or another machine as a part of a message. */
-const ABORT_TEXT = /(AbortError: )?(signal is aborted without reason|(The|This) operation was aborted\.? ?)/g;
-
-/** The end of Python's error for a module that it lacks. */
-const PACKAGE_ADVICE = /^note: if (\S+) is a package, get it with .*/m;
-const NO_PACKAGE =
-  'note: if $1 is your own module, add $1.py to the project. If it is a package, this site does not have it; tell whoever runs the site.';
+/** Parts of a message that are put in other words. */
+const PHRASES: [pattern: RegExp, words: string][] = [
+  // An abort's text, where it has come from a worker or another machine.
+  [
+    /(AbortError: )?(signal is aborted without reason|(The|This) operation was aborted\.? ?)/g,
+    'Stop was pressed',
+  ],
+  [
+    /^note: if (\S+) is a package, get it with .*/m,
+    'note: if $1 is your own module, add $1.py to the project. If it is a package, this site does not have it; tell whoever runs the site.',
+  ],
+  [
+    /^rank \d+: run: the source must have a function .*/,
+    'The program must export the function that every rank runs: export default (comm, mpi) => { … };',
+  ],
+];
 
 export function explain(error: unknown): string {
   const { name, code, message = String(error) } = Object(error);
@@ -55,6 +64,6 @@ export function explain(error: unknown): string {
   return (
     BY_NAME.get(name) ??
     words?.(message) ??
-    String(message).replace(ABORT_TEXT, 'Stop was pressed').replace(PACKAGE_ADVICE, NO_PACKAGE)
+    PHRASES.reduce((text, [pattern, words]) => text.replace(pattern, words), String(message))
   );
 }
