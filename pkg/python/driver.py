@@ -29,6 +29,11 @@ FIRST_PID = 1001
 SEEDED = ("random", "numpy.random")
 
 
+def replace(module, name, function):
+    # Like the built-in function before it, it must not become a method when a class keeps it.
+    setattr(module, name, staticmethod(function))
+
+
 def sleep(seconds, /):
     if not seconds >= 0:
         raise ValueError("sleep length must be non-negative")
@@ -36,7 +41,7 @@ def sleep(seconds, /):
         device.write(repr(float(seconds)).encode())
 
 
-time.sleep = sleep
+replace(time, "sleep", sleep)
 sys.path.remove("")
 sys.dont_write_bytecode = True
 sys.excepthook = sys.__excepthook__
@@ -85,17 +90,17 @@ def identify(rank, hostname):
     """Pyodide gives every rank the same process id and host name, with which programs seed generators and name files."""
     system = os.uname()
     named = os.uname_result((system.sysname, hostname, *system[2:]))
-    os.getpid = lambda: FIRST_PID + rank
-    os.uname = lambda: named
-    socket.gethostname = lambda: hostname
+    replace(os, "getpid", lambda: FIRST_PID + rank)
+    replace(os, "uname", lambda: named)
+    replace(socket, "gethostname", lambda: hostname)
 
 
 def refine_clock():
     """Pyodide's time of day counts whole milliseconds, too few for the programs that time a message by it."""
     ticks = time.perf_counter_ns
     epoch = time.time_ns() - ticks()
-    time.time_ns = lambda: epoch + ticks()
-    time.time = lambda: (epoch + ticks()) / 1e9
+    replace(time, "time_ns", lambda: epoch + ticks())
+    replace(time, "time", lambda: (epoch + ticks()) / 1e9)
 
 
 def enter(job):

@@ -71,7 +71,9 @@ test("a rank has its own process id, its machine's name, and a clock finer than 
   const { stdout } = await python(`
     import platform, socket, time
     ids = comm.gather(os.getpid())
-    first = time.time_ns()
+    class Timer: now, pause = time.time_ns, time.sleep
+    Timer().pause(0)
+    first = Timer().now()
     steps = set()
     while len(steps) < 20: steps.add(time.time_ns() - first)
     is_fine = any(1000 < step % 10**6 < 999000 for step in steps)
