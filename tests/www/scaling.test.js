@@ -16,7 +16,7 @@ const files = {
 };
 
 playground(['chromium'], (test) => {
-  test('it draws and saves the figures of tutti scale, and only under their own settings', async (tab) => {
+  test('it draws and saves the figures of tutti scale, with the settings of its address', async (tab) => {
     await tab.open('#/scaling/rod.js');
     await tab.fill('Ranks', '2 1');
     await tab.press('Weak');
@@ -47,7 +47,7 @@ playground(['chromium'], (test) => {
     );
   });
 
-  test("it studies the editor's project, with progress, Stop, failures and refusals", async (tab, newTab) => {
+  test("it studies the editor's project, with progress, Stop and refusals, and shows no stale figures", async (tab, newTab) => {
     await tab.open(project('js', files, { args: 'seven' }));
     await tab.sees('.cm-content', /work\.js/);
     await tab.press('Scaling');

@@ -1,8 +1,7 @@
 /** A project beside its results, under the controls that run it. */
 import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { linkTo } from '../shell/route.ts';
-import { CopyField, Counter, RunButton, Segments, Toggle } from '../ui/controls.tsx';
-import { Icon } from '../ui/icon.tsx';
+import { CopyField, Counter, RunButton, Segments, ShareButton, Toggle } from '../ui/controls.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
 import type { Bytes } from './attachments.ts';
@@ -98,16 +97,7 @@ export function Workbench({ origin }: { origin: Origin }) {
         />
         <div class="field push">
           <ProjectMenu project={project} attempt={attempt} />
-          <button
-            type="button"
-            class="button"
-            aria-label="Share"
-            aria-expanded={sharing}
-            onClick={() => setSharing(!sharing)}
-          >
-            <Icon name="share" />
-            <span class="roomy">Share</span>
-          </button>
+          <ShareButton open={sharing} onChange={setSharing} />
         </div>
       </div>
       {kind !== 'own' && <BorrowedNotice project={project} />}

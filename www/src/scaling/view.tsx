@@ -12,9 +12,8 @@ import { useShown } from '../editor/shown.ts';
 import { ProjectViewer } from '../editor/viewer.tsx';
 import { linkTo, type Route, rewriteRoute, useRoute } from '../shell/route.ts';
 import { choice, flag, integer, text, useSettings } from '../shell/settings.ts';
-import { CopyField, Counter, RunButton, Segments, Select } from '../ui/controls.tsx';
+import { CopyField, Counter, RunButton, Segments, Select, ShareButton } from '../ui/controls.tsx';
 import { duration, plural } from '../ui/format.ts';
-import { Icon } from '../ui/icon.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
 import { useReveal } from '../ui/use-reveal.ts';
@@ -129,6 +128,7 @@ function Study({ subject, own }: { subject: Subject; own: string }) {
   const obstacle = obstacleTo(plan);
   const doubt = obstacle ? undefined : doubtAbout(plan);
   const [sharing, setSharing] = useState(false);
+  // On a wide screen the first curves are in sight already.
   const results = useReveal<HTMLDivElement>(study.busy && innerWidth < innerHeight);
   const start = () => obstacle || study.start();
   useRunKeys(start);
@@ -208,16 +208,9 @@ function Study({ subject, own }: { subject: Subject; own: string }) {
       <div class="row" ref={results}>
         <RunButton label="Run" running={study.busy} onRun={start} onStop={study.stop} />
         <Status {...study} plan={plan} />
-        <button
-          type="button"
-          class="button push"
-          aria-label="Share"
-          aria-expanded={sharing}
-          onClick={() => setSharing(!sharing)}
-        >
-          <Icon name="share" />
-          <span class="roomy">Share</span>
-        </button>
+        <div class="field push">
+          <ShareButton open={sharing} onChange={setSharing} />
+        </div>
       </div>
       {sharing && <ShareLink subject={subject} />}
       <Failed error={study.error} />

@@ -153,7 +153,7 @@ function awaited(stretch: Stretch, { lanes, trace }: Arrangement): string | unde
   return open?.wants && `while its ${open.call} ${wanted(open.wants)} has no message`;
 }
 
-/** Where a thread was when the job ended. It follows “was”. */
+/** Where a thread was when the job ended. */
 export function whereabouts(last: Stretch, arrangement: Arrangement, sources: Sources): string {
   if (!last.call) return last.kind === 'asleep' ? 'asleep' : 'computing, and had not communicated';
   if (last.kind !== 'call' || !last.unfinished) return activityOf(last, sources);

@@ -260,6 +260,22 @@ export function Figures({ figures }: { figures: Record<string, string | number> 
   );
 }
 
+/** Shows or hides a link to pass on. */
+export function ShareButton({ open, onChange }: { open: boolean; onChange(open: boolean): void }) {
+  return (
+    <button
+      type="button"
+      class="button"
+      aria-label="Share"
+      aria-expanded={open}
+      onClick={() => onChange(!open)}
+    >
+      <Icon name="share" />
+      <span class="roomy">Share</span>
+    </button>
+  );
+}
+
 /** A link to pass on. It is shown as well as copied, since a browser may refuse the clipboard. */
 export function CopyField({ label, text }: { label: string; text: string }) {
   const [outcome, setOutcome] = useState('');
