@@ -1,7 +1,7 @@
 // No work is lost: to another tab, to a replacement, or to a change of language, file or address.
 import assert from 'node:assert/strict';
 import { shared } from '../driver.js';
-import { editorText, pick, program, run, undo } from './steps.js';
+import { editorText, isInSight, pick, program, run, undo } from './steps.js';
 
 export function keeping(test) {
   test('two tabs build on each other’s changes, and each keeps its language', async (first, newTab) => {
@@ -159,11 +159,15 @@ export function keeping(test) {
   });
 
   test('runs on the number of ranks that has just been typed', async (tab) => {
-    await tab.open(shared({ source: program("if (comm.rank === 0) console.log('on', comm.size);") }));
+    await tab.open(
+      shared({ source: program("if (comm.rank === 0) console.log('on', comm.size);\nreturn 1;") }),
+    );
     await (await tab.control('Ranks')).focus();
     await tab.chord('Control', 'a');
     await tab.page.keyboard.type('16');
     await tab.chord('Control', 'Enter');
     assert.equal((await tab.sees('.line', /^0on (\d+)$/))[1], '16');
+    await tab.sees('.status', /^Done/);
+    assert.ok(await isInSight(tab, '.output pre', 'on 16'), 'what the ranks returned hides the output');
   });
 }

@@ -16,10 +16,14 @@ function useFollowing(isEmpty: boolean) {
   const following = useRef(true);
   if (isEmpty) following.current = true;
   useLayoutEffect(() => {
-    if (!ref.current || !following.current) return;
-    // A long report is read from its start.
-    const report = ref.current.querySelector<HTMLElement>('.notice');
-    ref.current.scrollTop = report ? report.offsetTop - 10 : ref.current.scrollHeight;
+    const pane = ref.current;
+    if (!pane || !following.current) return;
+    const report = pane.querySelector<HTMLElement>('.notice');
+    const last = pane.querySelector<HTMLElement>('.line:last-child');
+    // A long report is read from its start, and what many ranks returned must not hide what they printed.
+    if (report) pane.scrollTop = report.offsetTop - 10;
+    else
+      pane.scrollTop = last ? last.offsetTop + last.offsetHeight - pane.clientHeight / 2 : pane.scrollHeight;
   });
   function onScroll({
     currentTarget: { scrollTop, scrollHeight, clientHeight },

@@ -12,7 +12,7 @@ import { duration } from '../ui/format.ts';
 import { Failure } from '../ui/notice.tsx';
 import { Rank } from '../ui/rank.tsx';
 import { useReveal } from '../ui/use-reveal.ts';
-import { baseName } from './files.ts';
+import { Missing } from './missing.tsx';
 import { Cuts, Output } from './output.tsx';
 import { CompilerProgress, RunProgress } from './progress.tsx';
 import type { Job, JobState } from './use-job.ts';
@@ -22,7 +22,6 @@ import { type OnKeep, Written } from './written.tsx';
 const ORDERS = { merged: 'Merged', ranks: 'Per rank' };
 /** Drawn during a flood of output. All that is kept would take so long to draw that Stop had to wait. */
 const FLOOD_LINES = 40;
-const MAX_MISSING = 3;
 
 function Status({ phase, progress, python, seconds = 0 }: JobState) {
   const texts = {
@@ -39,31 +38,6 @@ function Status({ phase, progress, python, seconds = 0 }: JobState) {
 function glimpse(value: unknown): string {
   const text = inspect(value, { truncate: 1000 });
   return text.length > 60 ? `${text.slice(0, 59)}…` : text;
-}
-
-/** A program that cannot open its input often crashes far from the cause. */
-function Missing({ missing = [], written = {}, draft }: JobState) {
-  const paths = Object.keys(draft?.files ?? {});
-  const advice = (path: string) => {
-    const namesake = paths.find((each) => baseName(each).toLowerCase() === baseName(path).toLowerCase());
-    if (namesake) return `The project has ${namesake}.`;
-    const folder = path.slice(0, path.lastIndexOf('/') + 1);
-    const hasFolder = [...paths, ...Object.keys(written)].some((each) => each.startsWith(folder));
-    return hasFolder
-      ? 'Add it with the + beside the files.'
-      : `Add it, or its folder ${folder}, with the + beside the files.`;
-  };
-  // Libraries look for the system's files, and do without.
-  const own = missing.filter((path) => !/^(proc|sys|dev|etc|usr)\//.test(path) && !paths.includes(path));
-  return (
-    <>
-      {own.slice(0, MAX_MISSING).map((path) => (
-        <p key={path} class="missing">
-          The program could not open <code>{path}</code>. {advice(path)}
-        </p>
-      ))}
-    </>
-  );
 }
 
 function Ending({ phase, error, result, draft, trace, failure }: JobState & { failure: ComponentChildren }) {
