@@ -18,6 +18,8 @@ const MARGIN = 12;
 const MAX_ARROWS = 400;
 /** In pixels. Calls narrower than this are summed. */
 const COLUMN = 2;
+/** In pixels: the height of a thread's bar while it is asleep. */
+const THIN = 2;
 /** In pixels: how far to the right a message that was never received is drawn, and how high one to the rank itself. */
 const [LOST_REACH, LOOP_HEIGHT] = [14, 7];
 
@@ -105,7 +107,8 @@ class Painter {
     const { colours, width } = this.scene;
     pen.fillStyle = rankColour(rank);
     for (const { start, end } of threads) pen.fillRect(...this.#box(lane, start, end));
-    const covered = new Float32Array(Math.ceil(width / COLUMN));
+    const columns = Math.ceil(width / COLUMN);
+    const covered = { call: new Float32Array(columns), asleep: new Float32Array(columns) };
     for (let i = firstAfter(stretches, this.scene.start); i < stretches.length; i++) {
       const stretch = stretches[i] as Stretch;
       const { kind, start, end, unfinished } = stretch;
@@ -116,12 +119,17 @@ class Painter {
       else if (length >= COLUMN || (unfinished && kind === 'call')) this.#call(stretch);
       else {
         const column = Math.floor(this.#x(start) / COLUMN);
-        covered[column] = (covered[column] ?? 0) + length / COLUMN;
+        covered[kind][column] = (covered[kind][column] ?? 0) + length / COLUMN;
       }
     }
     const top = Math.round(this.#y(lane) - this.#bar / 2);
+    covered.asleep.forEach((share, column) => {
+      const trimmed = (Math.min(1, share) * (this.#bar - THIN)) / 2;
+      for (const y of share > 0 ? [top, top + this.#bar - trimmed] : [])
+        pen.clearRect(column * COLUMN, y, COLUMN, trimmed);
+    });
     pen.fillStyle = colours.edge;
-    covered.forEach((share, column) => {
+    covered.call.forEach((share, column) => {
       if (share > 0) pen.fillRect(column * COLUMN, top, COLUMN, Math.ceil(Math.min(1, share) * this.#bar));
     });
   }
@@ -131,7 +139,7 @@ class Painter {
     const [x, y, width, height] = this.#box(lane, start, end);
     this.pen.clearRect(x, y, width, height);
     this.pen.fillStyle = rankColour(rank);
-    this.pen.fillRect(x, Math.round(this.#y(lane)) - 1, width, 2);
+    this.pen.fillRect(x, y + (height - THIN) / 2, width, THIN);
   }
 
   #call({ lane, start, end, unfinished, call }: Stretch): void {
