@@ -95,5 +95,7 @@ playground(['chromium'], (test) => {
       assert.ok(y + height <= PHONE.height && x + width <= PHONE.width, path);
       assert.ok((await tab.page.evaluate(() => document.documentElement.scrollWidth)) <= PHONE.width, path);
     }
+    const hidden = await tab.page.$eval('[aria-label=Views]', (nav) => nav.scrollWidth - nav.clientWidth);
+    assert.equal(hidden, 0, "the header's links all show");
   });
 });

@@ -101,6 +101,7 @@ export function Mandelbrot({ source }: { source: string }) {
           onChange={(workers) => change({ workers })}
         />
         <div class="field">
+          <span>Zoom</span>
           <IconButton
             icon="minus"
             label="Zoom out"

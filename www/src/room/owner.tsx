@@ -140,7 +140,7 @@ export function Owner() {
           <p>
             Open this link on the other machines.
             {isLocal &&
-              ' It names localhost, so as it stands only other tabs of this machine can follow it. For others, serve the playground over HTTPS.'}
+              ' As it stands, only other tabs of this machine can follow it. For others, serve the playground over HTTPS.'}
           </p>
           <CopyField label="Link" text={link} />
         </Notice>
