@@ -95,6 +95,8 @@ check('a JavaScript project’s modules are joined, and a bad import names its l
   for (const [text, message] of [
     ["\nimport './absent.js';", /^shared\.js:2:8: error: the project has no module absent\.js$/],
     ["import './src/a.js';", /^shared\.js:1:8: error: src\/a\.js imports this file in turn/],
+    ["import 'grid.js';", /^shared\.js:1:8: error: a browser has no package grid\.js; name a file/],
+    ["import fs from 'node:fs';", /no package node:fs/],
     ['let = ;', /^shared\.js:1:\d+: error: /],
   ])
     assert.throws(() => joinModules({ ...modules, 'shared.js': text }, 'src/a.js'), {

@@ -8,17 +8,20 @@ import { TuttiError } from 'tutti-mpi';
 /** The name that the package gives to a module's text. */
 const PLAIN_NAME = 'program.js';
 
+/** The browser finds these by itself. */
+const FETCHED = /^(https?|data):/i;
+
 /** Worded as clang words one, so that it marks its line. */
 const refusal = (path: string, { line = 1, column = 0 }, message: string) =>
   new TuttiError('compile-error', `${path}:${line}:${column + 1}: error: ${message}`);
 
-/** The file names in its `import` and `export … from` statements, last first. */
+/** The names in its `import` and `export … from` statements, last first. */
 function importsOf(path: string, text: string): Literal[] {
   try {
     const { body } = parse(text, { ecmaVersion: 'latest', sourceType: 'module', locations: true });
     return body
       .flatMap((node) => ('source' in node && node.source) || [])
-      .filter(({ value }) => /^\.\.?\//.test(String(value)))
+      .filter(({ value }) => !FETCHED.test(String(value)))
       .reverse();
   } catch (error) {
     const { loc = {}, message } = Object(error);
@@ -32,9 +35,11 @@ export function joinModules(modules: Record<string, string>, main: string): stri
   function linked(path: string, importers: string[]): string {
     let text = modules[path] ?? '';
     for (const { value, start, end, loc } of importsOf(path, text)) {
+      const refuse = (message: string) => refusal(path, loc?.start ?? {}, message);
+      if (!/^\.\.?\//.test(String(value)))
+        throw refuse(`a browser has no package ${value}; name a file of the project as in './grid.js'`);
       const base = `file:///${path.split('/').map(encodeURIComponent).join('/')}`;
       const target = decodeURIComponent(new URL(String(value), base).pathname.slice(1));
-      const refuse = (message: string) => refusal(path, loc?.start ?? {}, message);
       if (!Object.hasOwn(modules, target)) throw refuse(`the project has no module ${target}`);
       if (importers.includes(target))
         throw refuse(`${target} imports this file in turn; move what both need into a third`);
