@@ -1,7 +1,7 @@
 // No work is lost: to another tab, to a replacement, or to a change of language, file or address.
 import assert from 'node:assert/strict';
 import { shared } from '../driver.js';
-import { editorText, isInSight, pick, program, run, undo } from './steps.js';
+import { editorText, fillStorage, isInSight, pick, program, run, undo } from './steps.js';
 
 export function keeping(test) {
   test('two tabs build on each other’s changes, and each keeps its language', async (first, newTab) => {
@@ -105,15 +105,7 @@ export function keeping(test) {
   test('says when storage is full, and keeps the work while the page is open', async (tab) => {
     await tab.open('');
     await tab.write('// stored');
-    await tab.page.evaluate(() => {
-      for (let size = 1 << 23, count = 0; size >= 1; ) {
-        try {
-          localStorage.setItem(`filler ${count++}`, 'x'.repeat(size));
-        } catch {
-          size >>= 1;
-        }
-      }
-    });
+    await fillStorage(tab, 0);
     await tab.write(`// ${'longer '.repeat(20)}`);
     await tab.sees('.tone-warn', /storage is full/);
     await tab.press('Python');

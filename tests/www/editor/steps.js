@@ -100,3 +100,17 @@ export async function saved(tab, steps) {
   );
   return { name, bytes: Buffer.from(base64, 'base64') };
 }
+
+/** Fills `localStorage`, but for `room` characters. */
+export const fillStorage = (tab, room) =>
+  tab.page.evaluate((room) => {
+    localStorage.setItem('room', 'x'.repeat(room));
+    for (let size = 1 << 23; size >= 1; ) {
+      try {
+        localStorage.setItem(`filler ${localStorage.length}`, 'x'.repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+    localStorage.setItem('room', '');
+  }, room);

@@ -1,5 +1,5 @@
 /** Earlier versions of a project. Whatever replaces or deletes work sets the whole draft aside first. */
-import { type Format, type Place, update, useStored } from '../storage.ts';
+import { type Format, load, type Place, update, useStored } from '../storage.ts';
 import { type Draft, draftFormat } from './draft.ts';
 import { fingerprint } from './files.ts';
 
@@ -15,6 +15,8 @@ export interface Earlier {
   draft: Draft;
   /** What then happened, as in `Deleted grid.h.` */
   event: string;
+  /** The files that were lost, if nothing else was. */
+  paths?: string[] | undefined;
   time: number;
 }
 
@@ -34,6 +36,9 @@ const format: Format<Earlier[]> = {
   },
 };
 
+const UNSAVED =
+  'Earlier versions cannot be stored in this browser, so a reload will lose the newest. To keep it, go back to it and save a zip.';
+
 const keyOf = ({ key }: Slot) => `earlier:${key}`;
 
 function withNewest(versions: Earlier[], newest: Earlier): Earlier[] {
@@ -52,7 +57,7 @@ function withNewest(versions: Earlier[], newest: Earlier): Earlier[] {
 /** The newest first. */
 export function useEarlier(slot: Slot): [versions: Earlier[], problem: string | undefined] {
   const [versions, , problem] = useStored(keyOf(slot), [], format, slot.place);
-  return [versions, problem];
+  return [versions, problem && UNSAVED];
 }
 
 /** The last replacement in this tab, which the editor offers to undo. */
@@ -71,14 +76,16 @@ export function useUndoable(slot: Slot): [version: Earlier | undefined, dismiss:
 }
 
 /** Changes the slot's draft in a way that can be undone. `event` says what happened. */
-export function replace(slot: Slot, event: string, change: (latest: Draft) => Draft): void {
+export function replace(slot: Slot, event: string, change: (latest: Draft) => Draft, paths?: string[]): void {
   const { key, place, original } = slot;
   const time = Date.now();
-  function setAside(draft: Draft): Draft {
-    const changed = change(draft);
-    update(keyOf(slot), [], format, (versions) => withNewest(versions, { draft, event, time }), place);
-    return changed;
-  }
-  update(key, original, draftFormat, setAside, place);
+  const draft = load(key, draftFormat, place).value ?? original;
+  const changed = change(draft);
+  const setAside = () =>
+    update(keyOf(slot), [], format, (versions) => withNewest(versions, { draft, event, paths, time }), place);
+  const problem = setAside();
+  update(key, original, draftFormat, changed, place);
+  // A smaller draft may have freed the room.
+  if (problem) setAside();
   update('undoable', NOTHING, isUndoable, { key, time }, 'sessionStorage');
 }

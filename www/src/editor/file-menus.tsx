@@ -63,7 +63,7 @@ export async function addFiles(project: Project, entries: Incoming[]): Promise<v
   const paths = Object.keys(files);
   const replaced = paths.filter((path) => Object.hasOwn(project.draft.files, path));
   if (replaced.length === 0) project.set((latest) => withFiles(latest, files));
-  else project.replace(`Replaced ${replaced.join(', ')}.`, (latest) => withFiles(latest, files));
+  else project.replace(`Replaced ${replaced.join(', ')}.`, (latest) => withFiles(latest, files), replaced);
   project.open(paths[0] ?? project.path);
 }
 
@@ -106,7 +106,8 @@ export function FileMenus({ project, attempt }: { project: Project; attempt: Att
           Save:
             !isFolder(path) &&
             (() => attempt(async () => saveFile(path, await bytesOf(path, draft.files[path] ?? '')))),
-          Delete: !isMain && (() => project.replace(`Deleted ${path}.`, (latest) => without(latest, path))),
+          Delete:
+            !isMain && (() => project.replace(`Deleted ${path}.`, (latest) => without(latest, path), [path])),
         }}
       >
         <Icon name="more" />

@@ -58,6 +58,21 @@ export function without(draft: Draft, path: string): Draft {
   return { ...draft, files, stdinFile: draft.stdinFile === path ? undefined : draft.stdinFile };
 }
 
+/** With the files `paths` as they were in `old`. If they no longer fit beside the others, all is as it was. */
+export function withFilesOf(draft: Draft, old: Draft, paths: string[]): Draft {
+  const files = Object.fromEntries([
+    ...Object.entries(draft.files).filter(([path]) => !paths.includes(path) || path === draft.main),
+    ...Object.entries(old.files).filter(([path]) => paths.includes(path)),
+  ]);
+  try {
+    checkPaths(Object.keys(files));
+  } catch {
+    return old;
+  }
+  const stdinFile = draft.stdinFile ?? paths.find((path) => path === old.stdinFile);
+  return { ...draft, files, stdinFile: Object.hasOwn(files, stdinFile ?? '') ? stdinFile : undefined };
+}
+
 export function renamed(draft: Draft, from: string, to: string): Draft {
   if (isFolder(from) !== isFolder(to)) throw new Error("A folder's name ends in /, and a file's does not.");
   if (from === draft.main && !isSourceOf(draft.language, to))

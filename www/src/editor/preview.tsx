@@ -53,7 +53,8 @@ function Drawn({ path, pixels: { width, height, rgba } }: { path: string; pixels
 }
 
 function Decoded({ path, bytes }: { path: string; bytes: Uint8Array }) {
-  const url = useMemo(() => URL.createObjectURL(new Blob([bytes as Bytes])), [bytes]);
+  // An <img> goes by the bytes. The type keeps a file that is no picture from becoming a page of this site in a new tab.
+  const url = useMemo(() => URL.createObjectURL(new Blob([bytes as Bytes], { type: 'image/png' })), [bytes]);
   useEffect(() => () => URL.revokeObjectURL(url), [url]);
   return <img src={url} alt={path} />;
 }

@@ -1,5 +1,6 @@
 /** What can be done to the project as a whole: open, save, start again, and go back to an earlier version. */
 import { useState } from 'preact/hooks';
+import { once } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { plural } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
@@ -8,7 +9,7 @@ import { Notice } from '../ui/notice.tsx';
 import { useFilePicker } from '../ui/use-file-picker.tsx';
 import { type Draft, languages, textOf } from './draft.ts';
 import { type Earlier, useEarlier, useUndoable } from './earlier.ts';
-import { fingerprint } from './files.ts';
+import { fingerprint, withFilesOf } from './files.ts';
 import { incoming, projectOf, projectOfZip } from './open.ts';
 import { adopt } from './own.ts';
 import type { Project } from './project.ts';
@@ -19,6 +20,15 @@ export type Attempt = (work: () => Promise<string | undefined> | Promise<void>) 
 
 const restore = (project: Project, { draft }: Earlier) =>
   project.replace('Went back to an earlier version.', draft);
+
+/** The offer may be old, so what has been typed since stays, or else can be had back in the same way. */
+function undo(project: Project, version: Earlier): void {
+  const { draft, paths } = version;
+  if (paths) {
+    const event = `Undid the change to ${paths.join(', ')}.`;
+    project.replace(event, (latest) => withFilesOf(latest, draft, paths), paths);
+  } else restore(project, version);
+}
 
 export const isEdited = ({ draft, original }: Project) => fingerprint(draft) !== fingerprint(original);
 
@@ -36,14 +46,7 @@ export function UndoNotice({ project }: { project: Project }) {
       <div class="row">
         <output>{version.event}</output>
         <div class="field push">
-          <button
-            type="button"
-            class="button small"
-            onClick={() => {
-              restore(project, version);
-              dismiss();
-            }}
-          >
+          <button type="button" class="button small" onClick={once(() => undo(project, version))}>
             Undo
           </button>
           <button type="button" class="button small" onClick={dismiss}>

@@ -20,7 +20,7 @@ const ADDRESSED = ['ranks', 'threads', 'check', 'args'] as const;
 export function useProject(origin: Origin) {
   const { key, place, original, kind, title } = origin;
   const [stored, store, problem] = useStored(key, original, draftFormat, place);
-  const [, earlierProblem] = useEarlier(origin);
+  const [versions, earlierProblem] = useEarlier(origin);
   const [{ file, ...addressed }, changeAddress] = useSettings({
     file: text(''),
     ranks: integer(stored.ranks, 1, MAX_RANKS),
@@ -56,12 +56,15 @@ export function useProject(origin: Origin) {
   return {
     ...origin,
     draft,
+    /** When all of it was last replaced. */
+    replacedAt: versions.find(({ paths }) => !paths)?.time,
     /** The file that is open. */
     path: Object.hasOwn(draft.files, file) ? file : draft.main,
     open: (path: string) => changeAddress({ file: path === draft.main ? undefined : path }),
     set: (change: Change<Draft>) => store(withAddress(change)),
-    /** For a change that loses something. `event` says what happened, beside an offer to undo it. */
-    replace: (event: string, change: Change<Draft>) => replace(origin, event, withAddress(change)),
+    /** For a change that loses something, or only the files `paths`. `event` says what happened, beside an offer to undo it. */
+    replace: (event: string, change: Change<Draft>, paths?: string[]) =>
+      replace(origin, event, withAddress(change), paths),
     problem:
       problem ??
       earlierProblem ??

@@ -5,7 +5,7 @@ import { type Content, type Draft, draftFormat, MAX_FILES } from './draft.ts';
 const { version: VERSION } = draftFormat;
 /** Of the JSON. A short link can inflate to a thousand times its size. */
 const MAX_BYTES = 256 << 10;
-const TOO_LONG = `A link holds at most ${MAX_BYTES >> 10} KiB of program and input. Pass a larger project on as a zip.`;
+const TOO_LONG = `A link holds at most ${MAX_BYTES >> 10} KiB of program and input. Delete the files that the program does not need, or pass the project on as a zip.`;
 
 const toBase64url = (bytes: Uint8Array) =>
   btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''))

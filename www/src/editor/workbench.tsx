@@ -68,7 +68,7 @@ export function Workbench({ origin }: { origin: Origin }) {
   const { key, kind, draft, path } = project;
   const job = useJob();
   // Results under another program would pass for its own.
-  useLayoutEffect(() => job.clear, [key]);
+  useLayoutEffect(() => job.clear, [key, project.replacedAt]);
   const [marks, openMarks] = useMarks(job, project);
   const [attempt, report] = useAttempts(key);
   const misplaced = useMisplaced(project, attempt);
@@ -126,7 +126,7 @@ export function Workbench({ origin }: { origin: Origin }) {
             editing={{
               id: key,
               onEdit: (text) => project.set(withText(text)),
-              onConvert: (text) => project.replace(`Converted ${path} to UTF-8.`, withText(text)),
+              onConvert: (text) => project.replace(`Converted ${path} to UTF-8.`, withText(text), [path]),
             }}
           />
           <Inputs draft={draft} onChange={change} />

@@ -8,6 +8,8 @@ import type { Exercise } from './types.ts';
 const CODES = { js: 'javascript', c: 'c', cpp: 'cpp' } as const;
 export type JudgedLanguage = keyof typeof CODES;
 
+const UNKEPT = 'Your earlier text cannot be stored in this browser. Bring it back before you reload.';
+
 const isText = (value: unknown) => typeof value === 'string';
 
 /** The language is in the address. Where that names none, it is the last one that was chosen. */
@@ -44,18 +46,19 @@ export function useSolution(exercise: Exercise) {
   const id = `solution:${exercise.name}:${language}`;
   const [source, setSource, problem] = useStored(id, starter, isText);
   /** What the starter has replaced. Unlike the editor's undo history, it outlasts a reload. */
-  const [replaced, setReplaced] = useStored(`replaced:${id}`, '', isText);
+  const [replaced, setReplaced, unkept] = useStored(`replaced:${id}`, '', isText);
 
   function startOver() {
-    setReplaced(source);
+    // In this order, the text has room even in a full storage.
     setSource(starter);
+    setReplaced(source);
   }
   return {
     ...choosing,
     id,
     source,
     setSource,
-    problem,
+    problem: problem ?? (unkept && source === starter ? UNKEPT : undefined),
     startOver: source === starter ? undefined : startOver,
     undoStartOver: source === starter && replaced !== '' ? () => setSource(replaced) : undefined,
   };
