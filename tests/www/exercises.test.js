@@ -128,7 +128,7 @@ playground(['chromium'], (test) => {
       await tab.texts('.from-stderr .ranked'),
       [0, 1, 2, 3, 4].map((rank) => `${rank}waiting on ${rank}`),
     );
-    assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+    assert.ok((await tab.page.evaluate(() => document.documentElement.scrollWidth)) <= PHONE.width);
   });
 
   test('an exercise has its statement and gives verdicts, and the site has no solutions', async (tab) => {

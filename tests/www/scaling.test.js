@@ -40,11 +40,7 @@ playground(['chromium'], (test) => {
     assert.match(String(bytes), /^<svg.*Weak scaling in the model: latency 50 µs/s);
 
     await tab.page.setViewport(PHONE);
-    await tab.page.waitForFunction(
-      (width) => document.documentElement.scrollWidth === width,
-      {},
-      PHONE.width,
-    );
+    await tab.page.waitForFunction((width) => document.documentElement.scrollWidth <= width, {}, PHONE.width);
   });
 
   test("it studies the editor's project, with progress, Stop and refusals, and shows no stale figures", async (tab, newTab) => {

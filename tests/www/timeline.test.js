@@ -112,7 +112,7 @@ playground(['chromium'], (test) => {
     const [[x, y]] = await pointsIn(tab, 'ink', 1, 2);
     await tab.page.touchscreen.tap(x + 8, y);
     await said(tab, MESSAGE);
-    assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+    assert.ok((await tab.page.evaluate(() => document.documentElement.scrollWidth)) <= PHONE.width);
 
     await tab.open(shared({ source: endless, ranks: 5 }));
     await tab.sees('.trace .empty', /stop it/);
