@@ -192,10 +192,15 @@ impl Outbox {
         let Some(&request) = streams.front() else { return Ok(false) };
         let operation = requests.at(request);
         let data = operation.data.as_ref().expect("a send has data");
-        let len = port.chunk_len(peer).min(operation.wanted - operation.moved);
-        let envelope = Envelope::control(FrameKind::Data, operation.remote, len);
-        if !port.send(peer, &envelope, len, |payload| data.pack(operation.moved, payload))? {
-            return Ok(false);
+        let mut len = port.chunk_len(peer).min(operation.wanted - operation.moved);
+        loop {
+            let envelope = Envelope::control(FrameKind::Data, operation.remote, len);
+            match port.send(peer, &envelope, len, |payload| data.pack(operation.moved, payload)) {
+                Ok(true) => break,
+                Ok(false) => return Ok(false),
+                // The heap has no block so long. A chunk that fits in its cell needs none.
+                Err(_) => len = len.next_power_of_two() / 2,
+            }
         }
         operation.moved += len;
         if operation.moved == operation.wanted {

@@ -204,6 +204,7 @@ impl Port {
     }
 
     /// Sends a frame whose `len` bytes of payload `fill` writes. Returns false if there is no room now.
+    /// It fails only if the payload needs a block that the heap cannot give, and then changes nothing.
     #[cfg_attr(not(lean), inline(always))]
     pub fn send(
         &mut self,

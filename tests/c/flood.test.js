@@ -26,3 +26,26 @@ test('a flood of messages fits the smallest heap', { timeout: 120_000 }, async (
     });
   }
 });
+
+test('a long message passes through a heap whose free room is all in small pieces', {
+  timeout: 60_000,
+}, async (t) => {
+  const world = await createWorld({ ranks: 1, heapBytes: 8 * 2 ** 20 });
+  t.after(() => world.close());
+  const { results } = await world.run((comm, mpi) => {
+    const sent = Int32Array.from({ length: 100_001 }, (_, index) => index);
+    const received = new Int32Array(sent.length);
+    const pieces = [];
+    try {
+      for (;;) pieces.push(mpi.alloc(Uint8Array, 8192));
+    } catch (error) {
+      if (error.code !== 'out-of-memory') throw error;
+    }
+    for (const piece of pieces.filter((_, index) => index % 2)) mpi.free(piece);
+    const request = comm.irecvInto(received, 0);
+    comm.send(sent, 0);
+    request.wait();
+    return received.every((value, index) => value === index);
+  });
+  assert.deepEqual(results, [true]);
+});
