@@ -2,7 +2,7 @@
 // examples/c, and gallery.test.js for the corrected twins.
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, extname } from 'node:path';
 import { after, test } from 'node:test';
 import { compile } from 'tutti-mpi/cc';
 import { closeWorlds, world } from '../harness/suite.js';
@@ -17,9 +17,10 @@ after(closeWorlds);
 
 async function load(paths) {
   const [first, submission] = paths.map(url);
+  if (paths[0].endsWith('.py')) return { python: read(paths[0]) };
   if (!isScript(paths[0])) {
     const files = Object.fromEntries(paths.map((path) => [basename(path), read(path)]));
-    return { wasm: (await compile(files, { flags: ['--check', '-O1'] })).wasm };
+    return { wasm: (await compile(files, { flags: ['--check', '-O1'] })).wasm, files };
   }
   if (!submission) return first;
   // As under the judge, the submission's functions get a communicator of their own before the harness's arguments.
@@ -68,7 +69,9 @@ passes(['bench/timing.h', 'bench/varied.c'], { ranks: 3, args: ['0.0001'] });
 passes(['bench/programs/jacobi.c'], { args: ['20', '10'] });
 passes(['bench/programs/samplesort.c'], { args: ['5000'] });
 
-for (const path of list('www/programs/editor').filter((path) => !path.includes('deadlock'))) passes([path]);
+// NumPy is not installed here. tests/www/editor.slow.js runs its example.
+for (const path of list('www/programs/editor').filter((path) => !/deadlock|arrays\.py/.test(path)))
+  passes(extname(path) ? [path] : list(path));
 passes(['www/programs/demos/pi.js'], { args: { strips: 1000, passes: 1 } });
 passes(['www/programs/demos/sort.js'], { args: { count: 20, skew: 2 } });
 const mandelbrot = 'www/programs/demos/mandelbrot.js';
