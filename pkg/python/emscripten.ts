@@ -29,6 +29,8 @@ export interface Fs {
   currentPath: string;
   ErrnoError: new (errno: number) => object;
   FSNode: new (parent: FsNode, name: string, mode: number, device: number) => FsNode;
+  /** Gives an error's number, or 0. */
+  mayCreate(parent: FsNode, name: string): number;
   hashAddNode(node: FsNode): void;
   hashRemoveNode(node: FsNode): void;
   getPath(node: FsNode): string;

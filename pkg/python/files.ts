@@ -6,7 +6,7 @@ import { bytesAt, type Emscripten, errno, type FsNode, type FsStream } from './e
 
 const MODE = { folder: 0o040755, file: 0o100644, link: 0o120777 };
 const WRITABLE = 0o222;
-const [O_ACCMODE, O_EXCL, O_APPEND] = [0o3, 0o200, 0o2000];
+const [O_ACCMODE, O_CREAT, O_EXCL, O_APPEND] = [0o3, 0o100, 0o200, 0o2000];
 const [SEEK_CUR, SEEK_END] = [1, 2];
 const BLOCK_BYTES = 2 ** 16;
 const REPLACED = ['home', 'tmp'];
@@ -79,7 +79,7 @@ export function mountFiles(module: Emscripten, files: () => FileSystem): void {
       const path = pathOf(parent, name);
       if (FS.isDir(mode)) files().makeDirectory(path);
       else if (!FS.isFile(mode)) throw new FileError('EPERM');
-      else return Object.assign(nodeOf(parent, name, MODE.file), { isNew: true });
+      else return nodeOf(parent, name, MODE.file);
       return nodeOf(parent, name, MODE.folder);
     },
     rename(node: FsNode, parent: FsNode, name: string) {
@@ -129,17 +129,27 @@ export function mountFiles(module: Emscripten, files: () => FileSystem): void {
 
   // Emscripten looks for a file, creates it and opens it in three steps, between which another rank could do the
   // same. So the file is made only here, in one step with the flags that the program gave.
-  const { open } = FS;
+  const { open, mayCreate } = FS;
+  let isOpening = false;
+  FS.mayCreate = (parent, name) => (isOpening && parent.node_ops === nodeOps ? 0 : mayCreate(parent, name));
+  const openStream: typeof open = (...args) => {
+    isOpening = true;
+    try {
+      return open(...args);
+    } finally {
+      isOpening = false;
+    }
+  };
   const { openHandle } = translated({
     openHandle(stream: FsStream, flags: number) {
       const { node } = stream;
       const [write, append] = [(flags & O_ACCMODE) !== 0, (flags & O_APPEND) !== 0];
-      const mode = { write, append, create: 'isNew' in node, exclusive: (flags & O_EXCL) !== 0 };
+      const mode = { write, append, create: (flags & O_CREAT) !== 0, exclusive: (flags & O_EXCL) !== 0 };
       Object.assign(stream.shared, { handle: files().open(pathOf(node), mode), descriptors: 1 });
     },
   }) as { openHandle(stream: FsStream, flags: number): void };
   FS.open = (path, flags, mode) => {
-    const stream = open(path, flags, mode);
+    const stream = openStream(path, flags, mode);
     if (stream.stream_ops !== streamOps || isFolder(stream)) return stream;
     try {
       openHandle(stream, typeof flags === 'number' ? flags : stream.flags);

@@ -67,6 +67,22 @@ test("ranks share files, and the program's own modules come first", async () => 
   });
 });
 
+test('ranks that create a file at the same moment all open it, unless they ask to be the only one', async () => {
+  const { stdout } = await python(`
+    alone = 0
+    for index in range(150):
+        comm.Barrier()
+        with open(f'{index}.log', 'a') as log: log.write('x')
+        comm.Barrier()
+        try:
+            open(f'{index}.lock', 'x').close()
+            alone += 1
+        except FileExistsError: pass
+    alone = comm.allreduce(alone)
+    if rank == 0: print({open(f'{index}.log').read() for index in range(150)}, alone)`);
+  assert.equal(stdout, "{'xx'} 150\n");
+});
+
 test("a rank has its own process id, its machine's name, and a clock finer than a millisecond", async () => {
   const { stdout } = await python(`
     import platform, socket, time
