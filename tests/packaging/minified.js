@@ -34,6 +34,8 @@ async function appWithSuites() {
   const app = await installedCopy(new URL('./minified-app', import.meta.url), await pack());
   for (const path of ['tests/api', 'tests/judge/support.js', 'examples', 'node_modules/chai'])
     cpSync(join(root, path), join(app, path), { recursive: true, force: false });
+  // One test has the app serve this file itself.
+  cpSync(join(root, 'dist/browser/native-api.js'), join(app, 'dist/browser/native-api.js'));
   cpSync(join(root, 'tests/harness/suite.js'), join(app, 'tests/harness/original.js'));
   // One suite uses the judge, and webpack wants the compiler's files for that.
   symlinkSync(join(root, 'node_modules/@yowasp'), join(app, 'node_modules/@yowasp'));

@@ -8,7 +8,8 @@ export const program = {};
 
 const worlds = new Map();
 
-export function world(ranks) {
-  if (!worlds.has(ranks)) worlds.set(ranks, createWorld({ ranks, worker: program.worker }));
-  return worlds.get(ranks);
+export function world(ranks, extended = false) {
+  const key = `${ranks} ${extended}`;
+  if (!worlds.has(key)) worlds.set(key, createWorld({ ranks, extended, worker: program.worker }));
+  return worlds.get(key);
 }
