@@ -19,6 +19,8 @@ export interface Format<T> {
 /** A plain test of values stands for a format that is still at version 1. */
 type Kind<T> = Format<T> | ((value: unknown) => value is T);
 
+export const isText = (value: unknown): value is string => typeof value === 'string';
+
 /** A new value, or a function that makes it from the latest. Only a function keeps what another tab has added. */
 export type Change<T> = T | ((latest: T) => T);
 

@@ -4,8 +4,8 @@ import { useMemo, useRef } from 'preact/hooks';
 import { Code } from '../editor/code.tsx';
 import type { Route } from '../shell/route.ts';
 import { flag, integer, text, useSettings } from '../shell/settings.ts';
-import { useStored } from '../storage.ts';
-import { Counter, Tabs, Toggle } from '../ui/controls.tsx';
+import { isText, useStored } from '../storage.ts';
+import { Counter, Tabs, TextField, Toggle } from '../ui/controls.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
 import { useWorld } from '../ui/use-world.ts';
@@ -20,21 +20,15 @@ const MAX_RANKS = 16;
 const MAX_EXTENT = 999_999;
 const LABEL = 'The array and the type';
 
-const isText = (value: unknown) => typeof value === 'string';
-
 function List({ label, value, onChange }: { label: string; value: string; onChange(text: string): void }) {
   return (
-    <label class="field list">
-      <span>{label}</span>
-      <input
-        type="text"
-        aria-label={label}
-        spellcheck={false}
-        style={{ width: `${Math.max(value.length, 6) + 4}ch` }}
-        value={value}
-        onInput={(event) => onChange(event.currentTarget.value)}
-      />
-    </label>
+    <TextField
+      label={label}
+      class="field list"
+      style={{ width: `${Math.max(value.length, 6) + 4}ch` }}
+      value={value}
+      onChange={onChange}
+    />
   );
 }
 

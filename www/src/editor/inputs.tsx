@@ -1,35 +1,8 @@
 /** What a run takes besides its files: arguments, standard input, and the compiler's flags. */
 import './inputs.css';
-import { Counter, Select } from '../ui/controls.tsx';
+import { Counter, Select, TextField } from '../ui/controls.tsx';
 import { type Draft, isCompiled, MAX_THREADS, splitArguments } from './draft.ts';
 import { isFolder, pathsOf, syntaxOf } from './files.ts';
-
-function Line({
-  label,
-  value,
-  placeholder,
-  onChange,
-}: {
-  label: string;
-  value: string;
-  placeholder?: string;
-  onChange(value: string): void;
-}) {
-  return (
-    <label class="labelled">
-      <span>{label}</span>
-      <input
-        type="text"
-        aria-label={label}
-        spellcheck={false}
-        autocapitalize="off"
-        placeholder={placeholder}
-        value={value}
-        onInput={(event) => onChange(event.currentTarget.value)}
-      />
-    </label>
-  );
-}
 
 export function Inputs({ draft, onChange }: { draft: Draft; onChange(changes: Partial<Draft>): void }) {
   const { language, args, stdin, stdinFile = '', flags, threads } = draft;
@@ -42,9 +15,9 @@ export function Inputs({ draft, onChange }: { draft: Draft; onChange(changes: Pa
         {(args || stdin || stdinFile || flags) && <span class="muted"> (set)</span>}
       </summary>
       <div>
-        <Line label="Arguments" value={args} onChange={(args) => onChange({ args })} />
+        <TextField label="Arguments" value={args} onChange={(args) => onChange({ args })} />
         {hasCompiler && (
-          <Line
+          <TextField
             label="Compiler flags"
             placeholder="-O3 -DN=512"
             value={flags}

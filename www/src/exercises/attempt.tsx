@@ -7,7 +7,7 @@ import { otherLanguage } from '../editor/guess.ts';
 import { useRunKeys } from '../editor/keys.ts';
 import { compilerMarks } from '../editor/marks.ts';
 import { CompilerProgress } from '../editor/progress.tsx';
-import { RunButton, Segments } from '../ui/controls.tsx';
+import { once, RunButton, Segments } from '../ui/controls.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { useFilePicker } from '../ui/use-file-picker.tsx';
 import { Printed } from './printed.tsx';
@@ -41,7 +41,7 @@ function StartOver({ startOver, undoStartOver }: ReturnType<typeof useSolution>)
   if (!action) return null;
   // One button, so the keyboard's focus stays. A double click would undo itself.
   return (
-    <button type="button" class="button small" onClick={({ detail: clicks }) => clicks > 1 || action()}>
+    <button type="button" class="button small" onClick={once(action)}>
       {startOver ? 'Start over' : 'Bring my text back'}
     </button>
   );
@@ -116,11 +116,7 @@ export function Attempt({ course, exercise, onJudged }: Props) {
           <output class="muted push">{judging && <Status {...outcome} />}</output>
           <div class="field actions">
             {triesSamples && (
-              <button
-                type="button"
-                class="button"
-                onClick={({ detail: clicks }) => clicks > 1 || start(true)}
-              >
+              <button type="button" class="button" onClick={once(() => start(true))}>
                 Run samples
               </button>
             )}

@@ -2,15 +2,13 @@
 import { useLayoutEffect } from 'preact/hooks';
 import { isLanguage, type Language, languages } from '../editor/draft.ts';
 import { choice, useSettings } from '../shell/settings.ts';
-import { usePreference, useStored } from '../storage.ts';
+import { isText, usePreference, useStored } from '../storage.ts';
 import type { Exercise } from './types.ts';
 
 const CODES = { js: 'javascript', c: 'c', cpp: 'cpp' } as const;
 export type JudgedLanguage = keyof typeof CODES;
 
 const UNKEPT = 'Your earlier text cannot be stored in this browser. Bring it back before you reload.';
-
-const isText = (value: unknown) => typeof value === 'string';
 
 /** The language is in the address. Where that names none, it is the last one that was chosen. */
 function useLanguage({ languageCodes, attachments }: Exercise) {

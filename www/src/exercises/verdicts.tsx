@@ -1,7 +1,7 @@
 /** What the judge said, case by case. */
 import type { ComponentChildren } from 'preact';
 import type { CaseResult, Judgement, Verdict } from 'tutti-mpi/judge';
-import { bytes, whole } from '../ui/format.ts';
+import { bytes, plural, whole } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import type { Request } from './use-judging.ts';
 
@@ -26,8 +26,7 @@ export const groupName = (name: string) => name.replace(/^secret\//, '');
 
 /** As in "sample/1 on 4 ranks". */
 export function nameCase({ name, ranks, threads }: CaseResult): string {
-  const count = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
-  return `${name} on ${count(ranks, 'rank')}${threads === undefined ? '' : ` of ${count(threads, 'thread')}`}`;
+  return `${name} on ${plural(ranks, 'rank')}${threads === undefined ? '' : ` of ${plural(threads, 'thread')}`}`;
 }
 
 function FailedCase({ result, advice }: { result: CaseResult; advice: ComponentChildren }) {

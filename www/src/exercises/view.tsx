@@ -1,7 +1,7 @@
 /** The exercises: a list, and for each its statement beside an editor. */
 import './exercises.css';
 import type { Route } from '../shell/route.ts';
-import { useStored } from '../storage.ts';
+import { isText, useStored } from '../storage.ts';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
 import { Attempt } from './attempt.tsx';
@@ -12,8 +12,6 @@ import { Statement } from './statement.tsx';
 import type { Course, Listed } from './types.ts';
 import { type Progress, useProgress } from './use-progress.ts';
 import { outOf } from './verdicts.tsx';
-
-const isText = (value: unknown) => typeof value === 'string';
 
 function TokenForm({ wrong, onToken }: { wrong: boolean; onToken(token: string): void }) {
   function enter(event: SubmitEvent) {

@@ -1,4 +1,5 @@
 /** What each machine of a room is doing. */
+import { plural } from '../ui/format.ts';
 import { OWNER } from './membership.ts';
 import { ACTIVITIES, type Report } from './messages.ts';
 
@@ -24,7 +25,7 @@ export function Machines({ reports }: { reports: (Report | undefined)[] }) {
           </b>
           {report && (
             <>
-              <span class="muted">{report.ranks === 1 ? '1 rank' : `${report.ranks} ranks`}</span>
+              <span class="muted">{plural(report.ranks, 'rank')}</span>
               <Activity {...report} />
             </>
           )}

@@ -4,7 +4,7 @@ import { newRoom } from 'tutti-mpi/webrtc';
 import { useRunKeys } from '../editor/keys.ts';
 import { useShown } from '../editor/shown.ts';
 import { integer, text, useSettings } from '../shell/settings.ts';
-import { CopyField, Counter, RunButton } from '../ui/controls.tsx';
+import { CopyField, Counter, once, RunButton, TextField } from '../ui/controls.tsx';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { iceServersIn, invitationLink } from './invitation.ts';
 import { Room } from './room.tsx';
@@ -24,18 +24,13 @@ type Addresses = { server: string; ice: string };
 function Connection({ server, ice, onChange }: Addresses & { onChange(changes: Partial<Addresses>): void }) {
   const [startsOpen] = useState(server !== location.origin || ice !== '');
   const field = (name: keyof Addresses, label: string, value: string, help: string) => (
-    <label class="labelled">
-      <b>{label}</b>
-      <input
-        type="text"
-        aria-label={label}
-        spellcheck={false}
-        autocapitalize="off"
-        value={value}
-        onInput={(event) => onChange({ [name]: event.currentTarget.value })}
-      />
-      <span>{help}</span>
-    </label>
+    <TextField
+      label={label}
+      caption={<b>{label}</b>}
+      help={help}
+      value={value}
+      onChange={(text) => onChange({ [name]: text })}
+    />
   );
   return (
     <details class="card connection" open={startsOpen}>
@@ -103,11 +98,7 @@ export function Owner() {
       action={
         <>
           {!inside && (
-            <button
-              type="button"
-              class="button primary"
-              onClick={({ detail: clicks }) => clicks > 1 || open()}
-            >
+            <button type="button" class="button primary" onClick={once(open)}>
               Open a room
             </button>
           )}

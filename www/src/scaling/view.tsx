@@ -12,7 +12,7 @@ import { useShown } from '../editor/shown.ts';
 import { ProjectViewer } from '../editor/viewer.tsx';
 import { linkTo, type Route, rewriteRoute, useRoute } from '../shell/route.ts';
 import { choice, flag, integer, text, useSettings } from '../shell/settings.ts';
-import { CopyField, Counter, RunButton, Segments, Select, ShareButton } from '../ui/controls.tsx';
+import { CopyField, Counter, RunButton, Segments, Select, ShareButton, TextField } from '../ui/controls.tsx';
 import { duration, plural } from '../ui/format.ts';
 import { Failure, Notice } from '../ui/notice.tsx';
 import { useAsync } from '../ui/use-async.ts';
@@ -156,27 +156,13 @@ function Study({ subject, own }: { subject: Subject; own: string }) {
           </span>
         </div>
         <div class="typed">
-          <label class="labelled">
-            <span>Ranks</span>
-            <input
-              type="text"
-              aria-label="Ranks"
-              spellcheck={false}
-              value={ranks}
-              onInput={(event) => change({ ranks: event.currentTarget.value })}
-            />
-          </label>
-          <label class="labelled">
-            <span>Arguments{usage && `: ${usage}`}</span>
-            <input
-              type="text"
-              aria-label="Arguments"
-              spellcheck={false}
-              autocapitalize="off"
-              value={args}
-              onInput={(event) => change({ args: event.currentTarget.value })}
-            />
-          </label>
+          <TextField label="Ranks" value={ranks} onChange={(ranks) => change({ ranks })} />
+          <TextField
+            label="Arguments"
+            caption={<span>Arguments{usage && `: ${usage}`}</span>}
+            value={args}
+            onChange={(args) => change({ args })}
+          />
         </div>
         <div class="row">
           <Select

@@ -21,6 +21,40 @@ export const once =
   ({ detail: clicks }: MouseEvent) =>
     clicks > 1 || action();
 
+interface TextFieldProps extends Control<string> {
+  class?: string;
+  /** What stands before the field, if not just its label, and what stands after it. */
+  caption?: ComponentChildren;
+  help?: string;
+  placeholder?: string;
+  style?: { width: string };
+}
+
+/** For a line that is no prose, such as arguments or an address. */
+export function TextField({
+  label,
+  class: name = 'labelled',
+  caption,
+  help,
+  onChange,
+  ...attributes
+}: TextFieldProps) {
+  return (
+    <label class={name}>
+      {caption ?? <span>{label}</span>}
+      <input
+        type="text"
+        aria-label={label}
+        spellcheck={false}
+        autocapitalize="off"
+        onInput={(event) => onChange(event.currentTarget.value)}
+        {...attributes}
+      />
+      {help && <span>{help}</span>}
+    </label>
+  );
+}
+
 export function Segments<T extends string>({ label, value, options, onChange }: Choice<T>) {
   const name = useId();
   return (
